@@ -1,0 +1,37 @@
+package clusters
+
+// Program says where the versions of an upstream program come from.
+type Program struct {
+	// Name is the program's name in --use and in reports.
+	Name string
+	// Module is the Go module that holds the program, and Package its main
+	// package. Both are empty for a program that only a file or an image can supply.
+	Module, Package string
+	// Manifests are files and folders of the module, such as its CRDs, that are
+	// kept beside each binary so that they are always of the binary's version.
+	Manifests []string
+	// ImagePaths are where to look for the binary in an image whose entry point is not it.
+	ImagePaths []string
+}
+
+// Binary is one build of a program, ready to run.
+type Binary struct {
+	// Name is the program's name.
+	Name string
+	// Version is the release or commit, as far as it is known.
+	Version string
+	// Path is the executable.
+	Path string
+	// Manifests is a folder that holds the program's manifests, each at its path in the module.
+	Manifests string
+	// Source says where the binary came from, and holds no local path.
+	Source string
+	// SHA256 is the executable's digest in hex.
+	SHA256 string
+	// StandIn marks a program of wedge's own that plays the part of upstream's.
+	StandIn bool
+}
+
+// StandIn is the version that names a subject's stand-in. Its binary is the
+// running executable, and the subject starts it as one of its [Subject.Helpers].
+const StandIn = "stand-in"

@@ -1,0 +1,168 @@
+// Package record holds what a run writes down. Every report is a function of
+// these records alone.
+//
+// They are a stored format: a field may be added, but none may change its
+// name or meaning without a new version and a migration.
+package record
+
+import "time"
+
+// Version is the version of every stored record.
+const Version = 1
+
+// Arm names one side of a comparison.
+type Arm string
+
+// The arms, in the order in which reports show them.
+const (
+	Unfixed    Arm = "unfixed"
+	Fixed      Arm = "fixed"
+	Candidate  Arm = "candidate"
+	Remediated Arm = "remediated"
+	Upgraded   Arm = "upgraded"
+)
+
+// Arms lists every arm.
+func Arms() []Arm { return []Arm{Unfixed, Fixed, Candidate, Remediated, Upgraded} }
+
+// Timing says who decides the order of events in a trial.
+type Timing string
+
+// The timings.
+const (
+	Forced  Timing = "forced"
+	Natural Timing = "natural"
+	Jitter  Timing = "jitter"
+)
+
+// Outcome is how one trial ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Stuck   Outcome = "stuck"
+	Clean   Outcome = "clean"
+	Healed  Outcome = "healed"
+	Stalled Outcome = "stalled"
+	Missed  Outcome = "missed"
+	Error   Outcome = "error"
+)
+
+// Run is the plan of a run, written before its first trial.
+type Run struct {
+	// ID is random. It tells a folder given twice, or a copy, from another run of the same plan.
+	ID string `json:"id"`
+	// Command is the command that made the run, such as "run" or "qualify".
+	Command string    `json:"command"`
+	Wedge   string    `json:"wedge"`
+	Started time.Time `json:"started"`
+	Machine Machine   `json:"machine"`
+	Seed    int64     `json:"seed"`
+	// Trials is the number planned for each arm over all shards, or 0 when only time ends the run.
+	Trials int           `json:"trials"`
+	For    time.Duration `json:"forNanos,omitempty"`
+	// Shard counts from 0. An unsharded run is shard 0 of 1.
+	Shard  int `json:"shard"`
+	Shards int `json:"shards"`
+	// MaxRate, if set, is what a fixed arm's upper bound must be below.
+	MaxRate float64 `json:"maxRate,omitempty"`
+	// Expect maps a scenario to the verdict that the user accepts for it.
+	Expect map[string]string `json:"expect,omitempty"`
+	Cases  []Case            `json:"cases"`
+}
+
+// Machine is what the trials ran on.
+type Machine struct {
+	OS   string `json:"os"`
+	Arch string `json:"arch"`
+	CPUs int    `json:"cpus"`
+}
+
+// Case is one scenario under one set of conditions. It yields one result.
+type Case struct {
+	// ID is the scenario's name, with a suffix where a run has the scenario more than once.
+	ID       string `json:"id"`
+	Scenario string `json:"scenario"`
+	Summary  string `json:"summary"`
+	// Victim says what a user waits for, and Links lead to upstream's threads.
+	Victim  string   `json:"victim"`
+	Links   []string `json:"links,omitempty"`
+	Subject string   `json:"subject"`
+	Timing  Timing   `json:"timing"`
+	Cluster string   `json:"cluster"`
+	// Schedule is nil unless the timing is forced.
+	Schedule *Schedule `json:"schedule,omitempty"`
+	// Set holds the parameters that the user fixed.
+	Set map[string]string `json:"set,omitempty"`
+	// Varied names the parameter of Set in which the cases of a sweep differ.
+	Varied      string        `json:"varied,omitempty"`
+	SubjectArgs []string      `json:"subjectArgs,omitempty"`
+	Settle      time.Duration `json:"settleNanos"`
+	Deadline    time.Duration `json:"deadlineNanos"`
+	// WhyFinal says why nothing could rescue the victim after the settling time.
+	WhyFinal string `json:"whyFinal"`
+	Arms     []Arm  `json:"arms"`
+}
+
+// Schedule is the schedule of a case.
+type Schedule struct {
+	Name string `json:"name"`
+	YAML string `json:"yaml"`
+	// Steps describes each step in a few words.
+	Steps []string `json:"steps"`
+}
+
+// Setup says what an arm of a case runs. It is written once the arm's binaries
+// are at hand, and again if the arm turns out not to apply: the last one counts.
+type Setup struct {
+	Case    string `json:"case"`
+	Arm     Arm    `json:"arm"`
+	Subject Binary `json:"subject"`
+	// Upgrade is what the upgraded arm switches to.
+	Upgrade *Binary `json:"upgrade,omitempty"`
+	// Kubernetes is the control plane's version, and Others are its binaries.
+	Kubernetes string   `json:"kubernetes"`
+	Others     []Binary `json:"others,omitempty"`
+	// Mitigation describes what this arm does in place of a fix.
+	Mitigation string `json:"mitigation,omitempty"`
+	// NotApplicable says why the subject cannot be in the scenario's situation.
+	NotApplicable string `json:"notApplicable,omitempty"`
+	// CannotRun says why this machine cannot run the arm, and the way out.
+	CannotRun string `json:"cannotRun,omitempty"`
+}
+
+// Binary is a program's provenance.
+type Binary struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	Source  string `json:"source"`
+	SHA256  string `json:"sha256"`
+	StandIn bool   `json:"standIn"`
+}
+
+// Trial is one finished trial.
+type Trial struct {
+	// ID is "CASE-ARM-ROUND", the same on every machine that runs this plan.
+	ID      string    `json:"id"`
+	Case    string    `json:"case"`
+	Arm     Arm       `json:"arm"`
+	Round   int       `json:"round"`
+	Seed    int64     `json:"seed"`
+	Started time.Time `json:"started"`
+	// Took runs from the workload's start to the outcome.
+	Took    time.Duration `json:"tookNanos"`
+	Outcome Outcome       `json:"outcome"`
+	// Reason says what the oracle last saw, or what went wrong. It may have several lines.
+	Reason string `json:"reason,omitempty"`
+	// Parameters are the values that this trial had.
+	Parameters map[string]string `json:"parameters,omitempty"`
+	// Fired is how many of the schedule's steps fired. They fire in order.
+	Fired int `json:"fired,omitempty"`
+	// Witness says whether a forced trial showed that the subject met the race.
+	Witness bool `json:"witness,omitempty"`
+	// Repairs says what unwedge or the upgrade did, and Heal how long the victim then took.
+	Repairs []string      `json:"repairs,omitempty"`
+	Heal    time.Duration `json:"healNanos,omitempty"`
+	// Kept says that the run's folder holds this trial's [Artifacts].
+	Kept bool `json:"kept,omitempty"`
+}
