@@ -1,0 +1,86 @@
+version: "2"
+run:
+  tests: true
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gochecknoinits
+    - ginkgolinter
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+    - usestdlibvars
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    revive:
+      rules:
+        - name: exported
+          arguments: [disableStutteringCheck]
+        - name: package-comments
+        - name: error-return
+        - name: indent-error-flow
+        - name: receiver-naming
+        - name: superfluous-else
+    staticcheck:
+      dot-import-whitelist: [github.com/onsi/ginkgo/v2, github.com/onsi/gomega]
+    # The import rules of docs/architecture.md. Tests may cross them.
+    depguard:
+      rules:
+        remediator:
+          files: ["${base-path}/remediator/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/wedge-k8s/wedge/remediator]
+          deny:
+            - {pkg: github.com/wedge-k8s/wedge, desc: "the remediator stands alone, so that no oracle shares its code"}
+        reports:
+          files: ["${base-path}/internal/reports/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/wedge-k8s/wedge/internal/reports]
+          deny:
+            - {pkg: github.com/wedge-k8s/wedge, desc: "a report is a function of the records alone"}
+        clusters:
+          files: ["${base-path}/clusters/**", "${base-path}/internal/clusters/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/wedge-k8s/wedge/clusters, github.com/wedge-k8s/wedge/internal/clusters]
+          deny:
+            - {pkg: github.com/wedge-k8s/wedge, desc: "clusters know nothing of trials"}
+        proxy:
+          files: ["${base-path}/harness/proxy/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/wedge-k8s/wedge/harness/proxy, github.com/wedge-k8s/wedge/harness/internal/wire]
+          deny:
+            - {pkg: github.com/wedge-k8s/wedge, desc: "other projects' test suites import the proxy by itself"}
+        harness:
+          files: ["${base-path}/harness/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/wedge-k8s/wedge/scenarios, desc: "a main hands the harness its scenarios"}
+            - {pkg: github.com/wedge-k8s/wedge/remediator, desc: "a main hands the harness its remediator"}
+        oracles:
+          files: ["${base-path}/scenarios/**", "!${base-path}/scenarios/internal/suite/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/wedge-k8s/wedge/remediator, desc: "a wrong rule would confirm itself"}
+        subjects:
+          list-mode: lax
+          deny:
+            - {pkg: k8s.io/kubernetes, desc: "subjects are programs, not libraries"}
+            - {pkg: sigs.k8s.io/kueue, desc: "subjects are programs, not libraries"}
+            - {pkg: sigs.k8s.io/karpenter, desc: "subjects are programs, not libraries"}
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/wedge-k8s/wedge]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
