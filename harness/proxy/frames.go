@@ -1,0 +1,79 @@
+package proxy
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// framing splits a watch's bytes into events, and reads one.
+type framing struct {
+	next  func(*bufio.Reader) ([]byte, error)
+	parse func(frame []byte) (eventType string, object []byte)
+}
+
+func framingOf(contentType string) framing {
+	switch {
+	case strings.Contains(contentType, "protobuf"):
+		return framing{nextProtobufFrame, parseProtobufFrame}
+	case strings.Contains(contentType, "json"):
+		return framing{func(r *bufio.Reader) ([]byte, error) { return r.ReadBytes('\n') }, parseJSONFrame}
+	}
+	// A stream in any other encoding can still be held, but only as a whole.
+	return framing{nextChunk, func([]byte) (string, []byte) { return "", nil }}
+}
+
+const lengthPrefix = 4
+
+func nextProtobufFrame(r *bufio.Reader) ([]byte, error) {
+	prefix, err := r.Peek(lengthPrefix)
+	if err != nil {
+		return bytes.Clone(prefix), err
+	}
+	size := binary.BigEndian.Uint32(prefix)
+	if size > maxBody {
+		return nil, fmt.Errorf("a watch event claims to be %d bytes long", size)
+	}
+	frame := make([]byte, lengthPrefix+size)
+	n, err := io.ReadFull(r, frame)
+	return frame[:n], err
+}
+
+func nextChunk(r *bufio.Reader) ([]byte, error) {
+	chunk := make([]byte, 4096)
+	n, err := r.Read(chunk)
+	return chunk[:n], err
+}
+
+func parseProtobufFrame(frame []byte) (string, []byte) {
+	var event metav1.WatchEvent
+	if len(frame) < lengthPrefix || event.Unmarshal(frame[lengthPrefix:]) != nil {
+		return "", nil
+	}
+	return event.Type, event.Object.Raw
+}
+
+func parseJSONFrame(frame []byte) (string, []byte) {
+	// The API server always writes this very form, which needs no parser.
+	if rest, ok := bytes.CutPrefix(frame, []byte(`{"type":"`)); ok {
+		if eventType, object, ok := bytes.Cut(rest, []byte(`","object":`)); ok {
+			if object, ok := bytes.CutSuffix(object, []byte("}\n")); ok {
+				return string(eventType), object
+			}
+		}
+	}
+	var event struct {
+		Type   string          `json:"type"`
+		Object json.RawMessage `json:"object"`
+	}
+	if json.Unmarshal(frame, &event) != nil {
+		return "", nil
+	}
+	return event.Type, event.Object
+}
