@@ -1,0 +1,45 @@
+package live
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/wedge-k8s/wedge/remediator/internal/objects"
+	"github.com/wedge-k8s/wedge/remediator/internal/rules"
+)
+
+// secondLook is far longer than a healthy controller takes to act on a change.
+const secondLook = 2 * time.Second
+
+// Scan runs the rules over a namespace, or everywhere for "". It returns what
+// it found, and an error for each kind that it could not read.
+func (c *Cluster) Scan(ctx context.Context, selected []rules.Rule, namespace string, o rules.Options) ([]rules.Finding, []error) {
+	view := c.survey(ctx, namespace, o)
+	findings := rules.Scan(view, selected, namespace, o)
+	errs := view.Errors()
+	for _, r := range selected {
+		doubtful := func(f rules.Finding) bool { return f.Rule == r.Name && f.Confidence == rules.Confirmed }
+		if !r.Transient || o.MinAge == 0 || !slices.ContainsFunc(findings, doubtful) {
+			continue
+		}
+		select {
+		case <-time.After(min(secondLook, o.MinAge)):
+		case <-ctx.Done():
+		}
+		again := c.survey(ctx, namespace, o)
+		findings = slices.DeleteFunc(findings, func(f rules.Finding) bool {
+			now, presence := again.Get(r.Subject, f.Namespace, f.Name)
+			return doubtful(f) && (presence == objects.Absent ||
+				presence == objects.Present && now.Metadata().ResourceVersion != f.ResourceVersion)
+		})
+		errs = append(errs, again.Errors()...)
+	}
+	return findings, errs
+}
+
+func (c *Cluster) survey(ctx context.Context, namespace string, o rules.Options) *View {
+	v := c.Fresh(ctx)
+	v.bulk, v.namespace = objects.NewSnapshot(o.Wanted), namespace
+	return v
+}

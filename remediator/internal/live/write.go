@@ -1,0 +1,109 @@
+package live
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/wedge-k8s/wedge/remediator/internal/objects"
+	"github.com/wedge-k8s/wedge/remediator/internal/rules"
+)
+
+// ErrChanged says that an object is no longer the version that was judged, so
+// that a write to it was refused, or not sent.
+var ErrChanged = errors.New("the object changed after it was read")
+
+// Write sends one write, on the condition that the target still has its UID
+// and this resourceVersion. It returns the new resourceVersion.
+func (c *Cluster) Write(ctx context.Context, target objects.Object, resourceVersion string, w rules.Write) (string, error) {
+	kind, m := target.Kind(), target.Metadata()
+	versions, err := c.served(ctx, kind)
+	if err != nil {
+		return "", err
+	}
+	if w.Patch == nil {
+		return "", c.delete(ctx, address(kind, versions[0], m.Namespace, m.Name), m, resourceVersion)
+	}
+	if !w.AnyVersion {
+		versions = versions[:1]
+	}
+	body, err := json.Marshal(append([]rules.Op{
+		{Op: "test", Path: "/metadata/uid", Value: m.UID},
+		{Op: "test", Path: "/metadata/resourceVersion", Value: resourceVersion},
+	}, w.Patch...))
+	if err != nil {
+		return "", err
+	}
+	var refusals []error
+	for _, version := range versions {
+		var patched struct {
+			Metadata struct{ ResourceVersion string }
+		}
+		err := into(ctx, c.client.Patch(types.JSONPatchType).
+			AbsPath(address(kind, version, m.Namespace, m.Name, w.Subresource)).Param("fieldManager", "unwedge").Body(body), &patched)
+		if isGone(err, m.Name) || apierrors.IsConflict(err) {
+			return "", ErrChanged
+		}
+		if !apierrors.IsInvalid(err) {
+			return patched.Metadata.ResourceVersion, err
+		}
+		// A failed test and failed validation both answer 422.
+		if now, presence := c.Fresh(ctx).Get(kind, m.Namespace, m.Name); presence == objects.Absent ||
+			presence == objects.Present && now.Metadata().ResourceVersion != resourceVersion {
+			return "", ErrChanged
+		}
+		refusals = append(refusals, fmt.Errorf("refused through %s: %w", version, err))
+	}
+	return "", errors.Join(refusals...)
+}
+
+func (c *Cluster) delete(ctx context.Context, address string, m *objects.Meta, resourceVersion string) error {
+	body, err := json.Marshal(metav1.DeleteOptions{
+		TypeMeta:      metav1.TypeMeta{APIVersion: "v1", Kind: "DeleteOptions"},
+		Preconditions: &metav1.Preconditions{UID: new(types.UID(m.UID)), ResourceVersion: &resourceVersion},
+	})
+	if err != nil {
+		return err
+	}
+	_, err = send(ctx, c.client.Delete().AbsPath(address).SetHeader("Content-Type", "application/json").Body(body))
+	if isGone(err, m.Name) || apierrors.IsConflict(err) {
+		return ErrChanged
+	}
+	return err
+}
+
+// Event records on a finding's object that it was repaired, and why.
+func (c *Cluster) Event(ctx context.Context, f rules.Finding) error {
+	versions, err := c.served(ctx, f.Kind)
+	if err != nil {
+		return err
+	}
+	namespace := f.Namespace
+	if namespace == "" {
+		namespace = metav1.NamespaceDefault
+	}
+	message := fmt.Sprintf("%s: %s Evidence: %s.", f.Rule, f.Remedy, strings.Join(f.Evidence, "; "))
+	now := metav1.Now()
+	body, err := json.Marshal(corev1.Event{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Event"},
+		ObjectMeta: metav1.ObjectMeta{GenerateName: "unwedge-", Namespace: namespace},
+		InvolvedObject: corev1.ObjectReference{
+			APIVersion: strings.TrimPrefix(f.Kind.API().Group+"/"+versions[0], "/"),
+			Kind:       string(f.Kind), Namespace: f.Namespace, Name: f.Name, UID: types.UID(f.UID),
+		},
+		Type: corev1.EventTypeNormal, Reason: "Unwedged", Message: fmt.Sprintf("%.1000s", message),
+		Source: corev1.EventSource{Component: "unwedge"}, FirstTimestamp: now, LastTimestamp: now, Count: 1,
+	})
+	if err != nil {
+		return err
+	}
+	_, err = send(ctx, c.client.Post().AbsPath("/api/v1/namespaces", namespace, "events").SetHeader("Content-Type", "application/json").Body(body))
+	return err
+}

@@ -1,0 +1,32 @@
+package rules
+
+import (
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/wedge-k8s/wedge/remediator/internal/objects"
+)
+
+// Rights returns what the rule needs to scan and, if repair is set, to repair.
+func (r Rule) Rights(repair bool) []rbacv1.PolicyRule {
+	var rights []rbacv1.PolicyRule
+	for _, kind := range Kinds(r) {
+		switch kind {
+		case objects.KindNamespace, objects.KindReplicaSet, objects.KindLocalQueue, objects.KindClusterQueue:
+			rights = append(rights, right(kind, "", "get"))
+		case objects.KindProvisioning:
+			rights = append(rights, right(kind, "", "list"))
+		default:
+			rights = append(rights, right(kind, "", "get", "list"))
+		}
+	}
+	if !repair {
+		return rights
+	}
+	events := rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"events"}, Verbs: []string{"create"}}
+	return append(append(rights, r.writes...), events)
+}
+
+func right(kind objects.Kind, subresource string, verbs ...string) rbacv1.PolicyRule {
+	api := kind.API()
+	return rbacv1.PolicyRule{APIGroups: []string{api.Group}, Resources: []string{api.Resource + subresource}, Verbs: verbs}
+}
