@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/internal/reports/redact"
 )
 
 // Writer appends to a run's folder, which it holds locked. It is safe for concurrent use.
@@ -139,10 +140,14 @@ func (w *Writer) Setup(s record.Setup) error {
 	return w.append(line{Setup: &s})
 }
 
-// Trial records a finished trial, and its artifacts unless kept is nil. It sets
-// t.Kept. If only the artifacts cannot be written, it records the trial without
-// them and still returns the error.
+// Trial records a finished trial, and its artifacts unless kept is nil, less
+// any credentials. It sets t.Kept. If only the artifacts cannot be written, it
+// records the trial without them and still returns the error.
 func (w *Writer) Trial(t record.Trial, kept *record.Artifacts) error {
+	t.Reason = string(redact.Credentials([]byte(t.Reason)))
+	if kept != nil {
+		kept = redact.Artifacts(kept, redact.Credentials)
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.broken != nil {
