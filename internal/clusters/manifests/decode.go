@@ -1,0 +1,71 @@
+// Package manifests reads Kubernetes objects from YAML and puts them into a cluster.
+package manifests
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
+)
+
+// Decode returns the objects of a YAML stream in order. Empty documents are skipped.
+func Decode(yaml []byte) ([]*unstructured.Unstructured, error) {
+	var objects []*unstructured.Unstructured
+	documents := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(yaml)))
+	for n := 1; ; n++ {
+		document, err := documents.Read()
+		if errors.Is(err, io.EOF) {
+			return objects, nil
+		}
+		object := new(unstructured.Unstructured)
+		if err == nil {
+			err = utilyaml.Unmarshal(document, &object.Object)
+		}
+		switch {
+		case err != nil:
+			return nil, fmt.Errorf("document %d: %w", n, err)
+		case len(object.Object) == 0:
+			continue
+		case object.GetAPIVersion() == "" || object.GetKind() == "":
+			return nil, fmt.Errorf("document %d lacks its apiVersion or kind", n)
+		}
+		objects = append(objects, object)
+	}
+}
+
+// ReadDir returns the objects of every YAML file in and below dir, in the order
+// of their names, kustomize's own files apart. Dir may also be one file.
+func ReadDir(dir string) ([]*unstructured.Unstructured, error) {
+	var objects []*unstructured.Unstructured
+	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		ext := filepath.Ext(path)
+		if entry.IsDir() || ext != ".yaml" && ext != ".yml" || strings.HasPrefix(entry.Name(), "kustomiz") {
+			return nil
+		}
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		found, err := Decode(data)
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		objects = append(objects, found...)
+		return nil
+	})
+	if err == nil && len(objects) == 0 {
+		err = fmt.Errorf("%s holds no manifests", dir)
+	}
+	return objects, err
+}

@@ -1,0 +1,36 @@
+package process
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net"
+)
+
+// These ports lie below the range from which kernels pick for port 0 and for
+// outgoing connections, so nothing is given one by chance.
+const firstPort, portCount = 11000, 5000
+
+// ReservePort returns a free TCP port of 127.0.0.1 for a child to listen on. No
+// wedge on this machine gets the same one until release is called.
+//
+// The reservation is the UDP port of the same number: it needs no file, holds
+// between users, and ends with the process.
+func ReservePort() (port int, release func(), err error) {
+	loopback := net.IPv4(127, 0, 0, 1)
+	offset := rand.IntN(portCount)
+	for i := range portCount {
+		port = firstPort + (offset+i)%portCount
+		var token *net.UDPConn
+		if token, err = net.ListenUDP("udp4", &net.UDPAddr{IP: loopback, Port: port}); err != nil {
+			continue
+		}
+		var trial *net.TCPListener
+		if trial, err = net.ListenTCP("tcp4", &net.TCPAddr{IP: loopback, Port: port}); err != nil {
+			_ = token.Close()
+			continue
+		}
+		_ = trial.Close()
+		return port, func() { _ = token.Close() }, nil
+	}
+	return 0, nil, fmt.Errorf("no free port from %d to %d: %w", firstPort, firstPort+portCount-1, err)
+}
