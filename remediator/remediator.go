@@ -6,16 +6,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/client-go/rest"
 
+	"github.com/wedge-k8s/wedge/remediator/internal/cli"
 	"github.com/wedge-k8s/wedge/remediator/internal/live"
 	"github.com/wedge-k8s/wedge/remediator/internal/repair"
 	"github.com/wedge-k8s/wedge/remediator/internal/rules"
 )
+
+// Main runs the unwedge command line on the process's arguments, and returns its exit status.
+func Main() int {
+	return cli.Run(context.Background(), os.Args, os.Stdin, os.Stdout, os.Stderr)
+}
 
 // Repairer lets a test harness run unwedge's repairs. The zero value is ready to use.
 type Repairer struct{}

@@ -162,3 +162,21 @@ func Prune(dir string, keep time.Duration) error {
 	}
 	return err
 }
+
+// CheckWritable fails if backups could not be written to dir, which it creates.
+func CheckWritable(dir string) error {
+	if _, err := openBackups(dir); err != nil {
+		return err
+	}
+	err := makeDir(dir)
+	if err == nil {
+		var file *os.File
+		if file, err = os.CreateTemp(dir, ".partial-"); err == nil {
+			err = errors.Join(file.Close(), os.Remove(file.Name()))
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write backups: %w", err)
+	}
+	return nil
+}

@@ -65,6 +65,17 @@ type Options struct {
 	Limit func(rules.Finding) (reason string)
 }
 
+// AtMost returns a Limit that lets n repairs through.
+func AtMost(n int) func(rules.Finding) string {
+	left := n
+	return func(rules.Finding) string {
+		if left--; left < 0 {
+			return fmt.Sprintf("Over the limit of %d repairs a run (--max).", n)
+		}
+		return ""
+	}
+}
+
 type pass struct {
 	Options
 	cluster *live.Cluster

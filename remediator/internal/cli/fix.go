@@ -1,0 +1,178 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wedge-k8s/wedge/remediator/internal/objects"
+	"github.com/wedge-k8s/wedge/remediator/internal/repair"
+	"github.com/wedge-k8s/wedge/remediator/internal/rules"
+)
+
+type fixFlags struct {
+	look   lookFlags
+	repair repairFlags
+	output outputFlags
+}
+
+func (a *app) fixCommand() *cobra.Command {
+	var f fixFlags
+	var files []string
+	cmd := &cobra.Command{
+		Use:   "fix [KIND/NAME...]",
+		Short: "Plan the repairs, and with --apply make them",
+		Long: "Plan the repairs of confirmed findings, or of the named ones, and with --apply make them.\n" +
+			"Exits with 0 when nothing is left stuck, 1 when something is, and 2 on an error.",
+		Example: fmt.Sprintf("  %[1]s fix\n  %[1]s fix --apply resourceclaim/train-gpu-x7 -n ml", a.program),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(files) > 0 {
+				return errors.New("fix acts only on what it reads from a live cluster; `scan -f` reads a dump")
+			}
+			return a.fix(cmd.Context(), &f, args)
+		},
+	}
+	f.repair.add(cmd.Flags())
+	f.output.add(cmd.Flags())
+	f.look.add(cmd)
+	cmd.Flags().StringArrayVarP(&files, "filename", "f", nil, "")
+	cmd.Flags().Lookup("filename").Hidden = true
+	return cmd
+}
+
+func (a *app) fix(ctx context.Context, f *fixFlags, args []string) error {
+	if err := errors.Join(f.repair.check(&f.look), f.output.check()); err != nil {
+		return err
+	}
+	targets, err := parseTargets(args, &f.look)
+	if err != nil {
+		return err
+	}
+	a.noteScope(&f.look)
+	cluster, findings, errs := scanCluster(ctx, &f.look)
+	if cluster == nil {
+		return errs[0]
+	}
+	defer func() { a.complain(errs...) }()
+	if findings, err = a.only(targets, findings, len(errs) == 0); err != nil {
+		return err
+	}
+
+	o, t := f.repair.options, a.text(time.Time{}, f.output.all)
+	o.Apply, o.Limit = false, repair.AtMost(f.repair.max)
+	results, err := repair.Run(ctx, cluster, findings, o)
+	if err != nil {
+		return err
+	}
+	if f.output.format == "text" {
+		t.plan(results)
+		if err := t.flush(); err != nil {
+			return err
+		}
+	}
+	if f.repair.options.Apply {
+		o.Apply, o.Limit = true, repair.AtMost(f.repair.max)
+		ctx, stop := interruptible(ctx)
+		defer stop()
+		if results, err = repair.Run(ctx, cluster, findings, o); err != nil {
+			return err
+		}
+	}
+
+	if slices.ContainsFunc(results, repair.Result.Stuck) {
+		a.status = exitStuck
+	}
+	if failed := len(having(results, repair.Failed)); failed > 0 {
+		errs = append(errs, fmt.Errorf("%s failed", count(failed, "repair")))
+	}
+	if f.output.format == "json" {
+		return writeJSON(a.out, repairsDocument{"unwedge.repairs/v1", o.Apply, results, messages(errs)})
+	}
+	t.outcome(results, o, len(errs) == 0)
+	return t.flush()
+}
+
+// interruptible ends the context at the first signal, so that repairs under
+// way can finish. A second signal ends the process.
+func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+// target is an object named on the command line. An empty namespace is any.
+type target struct {
+	kind            objects.Kind
+	namespace, name string
+}
+
+// parseTargets also narrows the scan to what the targets need.
+func parseTargets(args []string, look *lookFlags) ([]target, error) {
+	var targets []target
+	var needed []string
+	namespace := look.namespace
+	for _, arg := range args {
+		word, name, _ := strings.Cut(arg, "/")
+		if name == "" || strings.Contains(name, "/") {
+			return nil, fmt.Errorf("%q is not KIND/NAME, as in resourceclaim/train-gpu-x7; give a namespace with -n", arg)
+		}
+		i := slices.IndexFunc(look.rules, func(r rules.Rule) bool { return names(word, r.Subject) })
+		if i < 0 {
+			var kinds []string
+			for _, r := range look.rules {
+				kinds = append(kinds, strings.ToLower(string(r.Subject)))
+			}
+			return nil, fmt.Errorf("no selected rule repairs %q: the kinds are %s", word, strings.Join(kinds, ", "))
+		}
+		t := target{look.rules[i].Subject, namespace, name}
+		if !t.kind.API().Namespaced {
+			t.namespace, look.namespace = "", "" // as kubectl does, ignore -n for these
+		}
+		targets, needed = append(targets, t), append(needed, look.rules[i].Name)
+	}
+	if len(targets) > 0 {
+		look.rules = slices.DeleteFunc(look.rules, func(r rules.Rule) bool { return !slices.Contains(needed, r.Name) })
+	}
+	return targets, nil
+}
+
+// names reports whether a word is one of kubectl's for the kind.
+func names(word string, kind objects.Kind) bool {
+	api := kind.API()
+	word, qualifier, _ := strings.Cut(strings.ToLower(word), ".")
+	short := map[string]objects.Kind{"po": objects.KindPod, "wl": objects.KindWorkload, "kwl": objects.KindWorkload}
+	return (word == api.Resource || word == strings.ToLower(string(kind)) || short[word] == kind) &&
+		(qualifier == "" || api.Group != "" && strings.HasSuffix(qualifier, api.Group))
+}
+
+// only keeps the findings that the targets name, or all if there are none.
+func (a *app) only(targets []target, findings []rules.Finding, sawAll bool) ([]rules.Finding, error) {
+	if len(targets) == 0 {
+		return findings, nil
+	}
+	named := map[string]bool{}
+	for _, t := range targets {
+		var namespaces []string
+		for _, f := range findings {
+			if f.Kind == t.kind && f.Name == t.name && (t.namespace == "" || f.Namespace == t.namespace) {
+				named[f.Object()] = true
+				namespaces = append(namespaces, f.Namespace)
+			}
+		}
+		if len(namespaces) > 1 {
+			return nil, fmt.Errorf("%s/%s is stuck in the namespaces %s: choose one with -n", t.kind, t.name, strings.Join(namespaces, ", "))
+		}
+		if len(namespaces) == 0 && sawAll {
+			a.note("no finding names %s/%s: it does not exist, is not stuck, or has not been for --min-age", t.kind, t.name)
+		}
+	}
+	return slices.DeleteFunc(findings, func(f rules.Finding) bool { return !named[f.Object()] }), nil
+}

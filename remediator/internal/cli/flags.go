@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/wedge-k8s/wedge/remediator/internal/repair"
+	"github.com/wedge-k8s/wedge/remediator/internal/rules"
+)
+
+// lookFlags say where to look and what for. Every command that scans has them.
+type lookFlags struct {
+	kube          *genericclioptions.ConfigFlags
+	allNamespaces bool
+	names         []string
+	selectors     []string
+
+	// check fills these in.
+	rules     []rules.Rule
+	options   rules.Options
+	namespace string
+}
+
+func (f *lookFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringSliceVar(&f.names, "rules", rules.Names(), "the rules to run")
+	flags.DurationVar(&f.options.MinAge, "min-age", 5*time.Minute, "how long a state must have lasted to count as stuck")
+	flags.StringArrayVar(&f.selectors, "plugin-selector", nil, "label selector of the GPU DRA plugin's pods; repeatable (default: the labels of NVIDIA's charts)")
+	flags.BoolVarP(&f.allNamespaces, "all-namespaces", "A", false, "look in all namespaces, which is the default")
+	f.kube = genericclioptions.NewConfigFlags(false)
+	f.kube.CacheDir = nil // discovery is never cached: a stale cache silently drops kinds
+	f.kube.AddFlags(flags)
+	flags.Lookup("namespace").Usage = "look only in this namespace (default: all, whatever the kubeconfig says)"
+}
+
+func (f *lookFlags) check() (err error) {
+	if f.rules, err = rules.Select(f.names...); err != nil {
+		return err
+	}
+	if len(f.rules) == 0 {
+		return fmt.Errorf("--rules is empty: the rules are %s", strings.Join(rules.Names(), ", "))
+	}
+	if f.options.MinAge < 0 {
+		return errors.New("--min-age cannot be negative")
+	}
+	for _, text := range f.selectors {
+		selector, err := labels.Parse(text)
+		if err != nil {
+			return fmt.Errorf("--plugin-selector %q: %w", text, err)
+		}
+		if selector.Matches(labels.Set{}) {
+			return fmt.Errorf("--plugin-selector %q would match any pod; it must require a label", text)
+		}
+		f.options.Plugin = append(f.options.Plugin, selector)
+	}
+	if f.namespace = *f.kube.Namespace; f.namespace == "" {
+		return nil
+	}
+	if f.allNamespaces {
+		return errors.New("-n and -A contradict each other")
+	}
+	if len(validation.IsDNS1123Label(f.namespace)) > 0 {
+		return fmt.Errorf("-n %q is not the name of a namespace", f.namespace)
+	}
+	return nil
+}
+
+// noteScope says which rules -n has ruled out.
+func (a *app) noteScope(f *lookFlags) {
+	var out []string
+	for _, r := range f.rules {
+		if f.namespace != "" && !r.Subject.API().Namespaced {
+			out = append(out, r.Name)
+		}
+	}
+	if len(out) > 0 {
+		a.note("-n leaves out %s, whose objects are in no namespace", strings.Join(out, " and "))
+	}
+}
+
+// connection is kubectl's, except that with no kubeconfig it does not try localhost:8080.
+func (f *lookFlags) connection() (*rest.Config, error) {
+	config, err := f.kube.ToRESTConfig()
+	if err != nil {
+		return nil, fmt.Errorf("reading the kubeconfig: %w", err)
+	}
+	if config.Host == clientcmd.ClusterDefaults.Server && *f.kube.APIServer == "" {
+		if raw, err := f.kube.ToRawKubeConfigLoader().RawConfig(); err != nil || raw.CurrentContext == "" && *f.kube.Context == "" {
+			return nil, errors.New("no cluster is configured: pass --kubeconfig or --context, or set KUBECONFIG. `scan -f FILE` reads a dump instead")
+		}
+	}
+	return config, nil
+}
+
+// repairFlags are shared by fix and run.
+type repairFlags struct {
+	options repair.Options
+	max     int
+}
+
+func (f *repairFlags) add(flags *pflag.FlagSet) {
+	flags.BoolVar(&f.options.Apply, "apply", false, "make the repairs; without it nothing is changed")
+	flags.IntVar(&f.max, "max", 50, "the most repairs in one run")
+	flags.StringVar(&f.options.Backups, "backup", "", "folder for backups, which also count repeated repairs (default: $XDG_STATE_HOME/unwedge, or ~/.local/state/unwedge)")
+	flags.DurationVar(&f.options.Wait, "wait", 30*time.Second, "how long to wait for a repaired state to go")
+}
+
+func (f *repairFlags) check(look *lookFlags) error {
+	if err := look.check(); err != nil {
+		return err
+	}
+	f.options.Rules = look.options
+	switch {
+	case f.max < 1:
+		return errors.New("--max must be at least 1")
+	case f.options.Wait < 0:
+		return errors.New("--wait cannot be negative")
+	case f.options.Backups != "":
+	case os.Getenv("XDG_STATE_HOME") != "":
+		f.options.Backups = filepath.Join(os.Getenv("XDG_STATE_HOME"), "unwedge")
+	default:
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return fmt.Errorf("no folder for backups (%w): pass --backup", err)
+		}
+		f.options.Backups = filepath.Join(home, ".local", "state", "unwedge")
+	}
+	return nil
+}
+
+// outputFlags are shared by scan and fix.
+type outputFlags struct {
+	format string
+	all    bool
+}
+
+func (f *outputFlags) add(flags *pflag.FlagSet) {
+	flags.StringVarP(&f.format, "output", "o", "text", "text or json")
+	flags.BoolVar(&f.all, "all", false, "in text, show every finding in full instead of summing up the alike")
+}
+
+func (f *outputFlags) check() error {
+	if f.format != "text" && f.format != "json" {
+		return fmt.Errorf("unknown output format %q: use text or json", f.format)
+	}
+	return nil
+}

@@ -1,0 +1,144 @@
+package dump
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+var errExpansion = fmt.Errorf("an object is larger than the limit of %d MiB once its YAML aliases are expanded", maxObject>>20)
+
+// nodeError is a fault at a line of the parsed text.
+type nodeError struct {
+	line int
+	err  error
+}
+
+func (e *nodeError) Error() string { return e.err.Error() }
+
+// toJSON writes a YAML node as JSON. The libraries that do this expand aliases
+// before anyone can measure them, and forget which line a thing was on.
+func toJSON(node *yaml.Node) ([]byte, error) {
+	var c converter
+	if err := c.value(node, 1); err != nil {
+		if _, placed := errors.AsType[*nodeError](err); !placed {
+			err = &nodeError{node.Line, err}
+		}
+		return nil, err
+	}
+	return c.out, nil
+}
+
+type converter struct {
+	out []byte
+	// merged counts merges, which may be many and yet write nothing.
+	merged int
+}
+
+func (c *converter) guard(depth int) error {
+	if depth > maxDepth {
+		return fmt.Errorf("nested deeper than the limit of %d levels", maxDepth)
+	}
+	if len(c.out)+c.merged > maxObject {
+		return errExpansion
+	}
+	return nil
+}
+
+func (c *converter) value(node *yaml.Node, depth int) error {
+	if err := c.guard(depth); err != nil {
+		return err
+	}
+	switch node.Kind {
+	case yaml.AliasNode:
+		return c.value(node.Alias, depth)
+	case yaml.SequenceNode:
+		c.out = append(c.out, '[')
+		for _, element := range node.Content {
+			if err := c.value(element, depth+1); err != nil {
+				return err
+			}
+			c.out = append(c.out, ',')
+		}
+		c.close(']')
+	case yaml.MappingNode:
+		c.out = append(c.out, '{')
+		if err := c.fields(node, depth, map[string]*yaml.Node{}); err != nil {
+			return err
+		}
+		c.close('}')
+	default:
+		c.scalar(node)
+	}
+	return nil
+}
+
+// fields writes the keys of a mapping that are not yet in written, its own
+// before those that it merges in.
+func (c *converter) fields(node *yaml.Node, depth int, written map[string]*yaml.Node) error {
+	var merges []*yaml.Node
+	for i := 0; i+1 < len(node.Content); i += 2 {
+		key, value := node.Content[i], node.Content[i+1]
+		switch earlier := written[key.Value]; {
+		case key.Tag == "!!merge" && value.Kind == yaml.SequenceNode:
+			merges = append(merges, value.Content...)
+		case key.Tag == "!!merge":
+			merges = append(merges, value)
+		case earlier == node && c.merged == 0:
+			return &nodeError{key.Line, fmt.Errorf("the key %q appears twice; is a `---` or a `-` missing above?", key.Value)}
+		case earlier == nil:
+			written[key.Value] = node
+			c.text(key.Value)
+			c.out = append(c.out, ':')
+			if err := c.value(value, depth+1); err != nil {
+				return err
+			}
+			c.out = append(c.out, ',')
+		}
+	}
+	for _, merge := range merges {
+		if merge.Kind == yaml.AliasNode {
+			merge = merge.Alias
+		}
+		c.merged += 1 + len(merge.Content)
+		if err := c.guard(depth + 1); err != nil {
+			return err
+		}
+		if err := c.fields(merge, depth+1, written); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *converter) close(bracket byte) {
+	if last := len(c.out) - 1; c.out[last] == ',' {
+		c.out = c.out[:last]
+	}
+	c.out = append(c.out, bracket)
+}
+
+func (c *converter) scalar(node *yaml.Node) {
+	switch word := node.Value; {
+	case node.Tag == "!!null":
+		c.out = append(c.out, "null"...)
+	case node.Tag == "!!bool" && (strings.EqualFold(word, "true") || strings.EqualFold(word, "false")):
+		c.out = append(c.out, strings.ToLower(word)...)
+	case (node.Tag == "!!int" || node.Tag == "!!float") && json.Valid([]byte(word)):
+		c.out = append(c.out, word...)
+	default:
+		c.text(word)
+	}
+}
+
+func (c *converter) text(s string) {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }) {
+		c.out = append(append(append(c.out, '"'), s...), '"')
+		return
+	}
+	quoted, _ := json.Marshal(s) // a string always can be
+	c.out = append(c.out, quoted...)
+}
