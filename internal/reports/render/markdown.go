@@ -73,17 +73,13 @@ func markdownBlocks(rep *verdict.Report) []string {
 
 // mark is the worst status among a result's arms, as a sign.
 func mark(r verdict.Result) string {
-	sign := "✅"
-	if !r.Verdict.Good() {
-		sign = "➖"
+	switch {
+	case worst(r) == verdict.Fail:
+		return "❌"
+	case worst(r) == verdict.Undecided:
+		return "❓"
+	case !r.Verdict.Good():
+		return "➖"
 	}
-	for _, a := range r.Arms {
-		switch a.Status {
-		case verdict.Fail:
-			return "❌"
-		case verdict.Undecided:
-			sign = "❓"
-		}
-	}
-	return sign
+	return "✅"
 }
