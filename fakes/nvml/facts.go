@@ -19,13 +19,6 @@ const (
 	gpuIsLost       status = 15
 )
 
-// The library has its own copy of these.
-const (
-	driverVersion = "580.105.08"
-	cudaVersion   = 13000
-	brandTesla    = 2
-)
-
 // handle names a card or one of its MIG instances. Each part counts from 1, so
 // that no handle is a null pointer and a card is its own instance 0.
 type handle struct{ Card, Instance uint16 }

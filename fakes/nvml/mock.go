@@ -13,6 +13,12 @@ import (
 	"github.com/wedge-k8s/wedge/fakes/gpu"
 )
 
+// The library has its own copy of these.
+const (
+	driverVersion = "580.105.08"
+	cudaVersion   = 13000
+)
+
 // Mock returns go-nvml's mock, answering from what driver returns at each call.
 // As with any of go-nvml's mocks, a function that is not set panics, and the
 // caller may set or replace any.
@@ -108,7 +114,7 @@ func (m *mocked) device(h handle) nvml.Device {
 		GetIndexFunc:        index,
 		GetMinorNumberFunc:  index,
 		GetArchitectureFunc: getter(m, h, func(f facts) nvml.DeviceArchitecture { return nvml.DeviceArchitecture(f.Architecture) }),
-		GetBrandFunc:        getter(m, h, func(facts) nvml.BrandType { return brandTesla }),
+		GetBrandFunc:        getter(m, h, func(facts) nvml.BrandType { return nvml.BRAND_TESLA }),
 		GetPciInfoFunc:      getter(m, h, pciInfo),
 		GetMemoryInfoFunc: getter(m, h, func(f facts) nvml.Memory {
 			return nvml.Memory{Total: uint64(f.MemoryMiB) << 20, Free: uint64(f.MemoryMiB) << 20}

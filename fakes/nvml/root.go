@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"github.com/wedge-k8s/wedge/fakes/gpu"
 )
@@ -65,10 +66,12 @@ func (l *Library) Serve(dir string, counted func(gpus int)) (*Root, error) {
 	r := &Root{dir: dir, library: l, counted: counted, listener: listener, stop: stop}
 	r.serving.Go(func() {
 		for {
-			conn, err := listener.Accept()
-			if errors.Is(err, net.ErrClosed) {
+			switch conn, err := listener.Accept(); {
+			case errors.Is(err, net.ErrClosed):
 				return
-			} else if err == nil {
+			case err != nil: // Out of file descriptors, and the caller waits its turn.
+				time.Sleep(10 * time.Millisecond)
+			default:
 				r.serving.Go(func() { r.serve(ctx, conn) })
 			}
 		}
