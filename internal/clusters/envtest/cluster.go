@@ -79,14 +79,14 @@ func (c *cluster) start(ctx context.Context, options Options) error {
 	defer keep()
 
 	err := c.plane.Start()
-	c.etcd.started(c.plane.Etcd.Args)
-	c.apiServer.started(c.plane.APIServer.Args)
+	c.etcd.handOver()
+	c.apiServer.handOver()
 	if err == nil {
 		err = c.awaitReady(ctx)
 	}
 	// envtest starts the API server only once etcd is healthy.
 	culprit := c.etcd
-	if len(c.plane.APIServer.Args) > 0 {
+	if c.apiServer.args() != nil {
 		culprit = c.apiServer
 	}
 	if !keep() {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -20,9 +21,11 @@ import (
 // Opening the lifeline for writing first keeps the open for reading from
 // blocking if wedge is dead already. envtest's --help is answered here, since
 // it only looks for flags that are set anyway and the real answer costs a start.
-// The environment is dropped because both servers read settings from it.
+// The environment is dropped because both servers read settings from it, and
+// the arguments are saved because envtest does not tell them.
 const shim = `#!/bin/sh
 [ "$1" = --help ] && exit
+printf '%%s\n' "$@" >"$0.args"
 exec 4<>%[1]s 3<%[1]s 4>&-
 (trap '' TERM; read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 &
 exec /usr/bin/env -i GOGC=200 %[2]s "$@" 3<&-
@@ -48,12 +51,11 @@ func (l *lifeline) cut() { _ = l.file.Close() }
 // server is etcd or the API server. envtest hides their processes, so the end
 // of a server's output is how its death is noticed.
 type server struct {
-	name, dir, port, shim string
+	name, binary, dir, port, shim string
 
-	command process.Command
-	log     *os.File
-	tail    process.Tail
-	gone    chan struct{}
+	log  *os.File
+	tail process.Tail
+	gone chan struct{}
 }
 
 func newServer(name, binary, dir, port string, line *lifeline) (*server, error) {
@@ -66,7 +68,7 @@ func newServer(name, binary, dir, port string, line *lifeline) (*server, error) 
 	}
 	s := &server{
 		name: name, dir: filepath.Join(dir, "data"), port: port, shim: filepath.Join(dir, name),
-		command: process.Command{Path: binary}, gone: make(chan struct{}),
+		binary: binary, gone: make(chan struct{}),
 	}
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return nil, err
@@ -91,16 +93,24 @@ func newServer(name, binary, dir, port string, line *lifeline) (*server, error) 
 	return s, nil
 }
 
-// started leaves the server as the only writer of its log.
-func (s *server) started(args []string) {
-	s.command.Args = args
-	_ = s.log.Close()
+// handOver leaves the server as the only writer of its log.
+func (s *server) handOver() { _ = s.log.Close() }
+
+// args returns what the server was started with, or nil if it never was.
+func (s *server) args() []string {
+	saved, err := os.ReadFile(s.shim + ".args")
+	if err != nil {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(string(saved), "\n"), "\n")
 }
 
-func (s *server) explain(cause error) error { return s.tail.Explain(cause, s.command) }
+func (s *server) explain(cause error) error {
+	return s.tail.Explain(cause, process.Command{Path: s.binary, Args: s.args()})
+}
 
 func (s *server) awaitGone() error {
-	_ = s.log.Close()
+	s.handOver()
 	select {
 	case <-s.gone:
 		return nil

@@ -1,0 +1,59 @@
+package binaries
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/wedge-k8s/wedge/clusters"
+)
+
+// List returns the cached binaries by name, without their manifests. It does not check their digests.
+func (s *Store) List() ([]clusters.Binary, error) {
+	folders, err := os.ReadDir(filepath.Join(s.cache.root, "entries"))
+	if err != nil {
+		return nil, err
+	}
+	var binaries []clusters.Binary
+	for _, folder := range folders {
+		if e, err := s.cache.peek(folder.Name()); err == nil && e.Files[e.Name] != "" {
+			binaries = append(binaries, e.binary())
+		}
+	}
+	return binaries, nil
+}
+
+// Clean removes what interrupted downloads and builds left in the cache, and
+// returns the folders that it removed. What a live wedge is working on stays.
+func (s *Store) Clean() (removed []string, err error) {
+	folders, err := os.ReadDir(filepath.Join(s.cache.root, "work"))
+	if err != nil {
+		return nil, err
+	}
+	var errs []error
+	for _, folder := range folders {
+		unlock, err := s.cache.tryLock(folder.Name())
+		if errors.Is(err, syscall.EWOULDBLOCK) {
+			continue
+		}
+		path := filepath.Join(s.cache.root, "work", folder.Name())
+		if err == nil {
+			err = os.RemoveAll(path)
+			unlock()
+		}
+		if err != nil {
+			errs = append(errs, err)
+			continue
+		}
+		removed = append(removed, path)
+	}
+	return removed, errors.Join(errs...)
+}
+
+func (e *entry) binary() clusters.Binary {
+	return clusters.Binary{
+		Name: e.Name, Version: e.Version, Source: e.Source,
+		Path: filepath.Join(e.dir, e.Name), SHA256: e.Files[e.Name],
+	}
+}
