@@ -57,3 +57,18 @@ func (e *entry) binary() clusters.Binary {
 		Path: filepath.Join(e.dir, e.Name), SHA256: e.Files[e.Name],
 	}
 }
+
+// Has reports whether the pinned program is at hand, so that fetching it will
+// neither download nor build. A checkout never is: it may have changed.
+func (s *Store) Has(pin Pin) bool {
+	var err error
+	switch pin.kind {
+	case kindRelease:
+		_, err = s.cache.peek(pin.releaseKey())
+	case kindImage:
+		_, err = s.cache.peek(pin.imageKey())
+	case kindCheckout:
+		return false
+	}
+	return err == nil
+}
