@@ -105,13 +105,25 @@ func title(rep *verdict.Report) (title, subtitle string) {
 	case len(results) == 1 && rep.Command != "explore":
 		return results[0].Case + ": " + answer(results[0]), certainty(results[0])
 	}
+	kinds := map[string]int{}
+	for _, r := range results {
+		switch {
+		case worst(r) == verdict.Fail:
+			kinds["with a finding"]++
+		case worst(r) == verdict.Undecided:
+			kinds["inconclusive"]++
+		case r.Verdict == verdict.NotApplicable:
+			kinds["not applicable"]++
+		case r.Verdict == r.Expected && !r.Verdict.Good():
+			kinds["as expected"]++
+		default:
+			kinds["passed"]++
+		}
+	}
 	var parts []string
-	for _, status := range []struct {
-		is    verdict.Status
-		words string
-	}{{verdict.Fail, "with a finding"}, {verdict.Undecided, "inconclusive"}, {verdict.Pass, "passed"}} {
-		if n := len(slices.DeleteFunc(slices.Clone(results), func(r verdict.Result) bool { return worst(r) != status.is })); n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, status.words))
+	for _, kind := range []string{"with a finding", "inconclusive", "passed", "as expected", "not applicable"} {
+		if kinds[kind] > 0 {
+			parts = append(parts, fmt.Sprint(kinds[kind], " ", kind))
 		}
 	}
 	if parts == nil {

@@ -90,7 +90,7 @@ func writeJUnit(w io.Writer, rep *verdict.Report, rec *journal.Records) error {
 func junitTime(d time.Duration) string { return fmt.Sprintf("%.3f", d.Seconds()) }
 
 func (all *junitSuites) add(rep *verdict.Report, name string, took time.Duration, cases []junitCase) {
-	s := junitSuite{Name: name, Tests: len(cases), Time: junitTime(took), Timestamp: rep.Started.UTC().Format("2006-01-02T15:04:05"), Cases: cases}
+	s := junitSuite{Name: oneLine(name), Tests: len(cases), Time: junitTime(took), Timestamp: rep.Started.UTC().Format("2006-01-02T15:04:05"), Cases: cases}
 	for _, c := range cases {
 		switch {
 		case c.Failure != nil:
@@ -118,7 +118,7 @@ func junitArm(rep *verdict.Report, r verdict.Result, a verdict.Arm, took time.Du
 	lines = append(lines, verdict.Caveat(r.Timing), provenance(rep))
 	details := markdown.Printable(strings.Join(lines, "\n"))
 
-	c := junitCase{Name: fmt.Sprintf("%s %s", r.Case, a.Arm), Class: "wedge." + r.Scenario, Time: junitTime(took), Output: details}
+	c := junitCase{Name: oneLine(r.Case + " " + string(a.Arm)), Class: "wedge." + oneLine(r.Scenario), Time: junitTime(took), Output: details}
 	message := &junitMessage{Message: summary, Type: string(a.Verdict), Text: details}
 	switch {
 	case a.Baseline != nil && a.Baseline.Regression:

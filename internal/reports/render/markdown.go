@@ -33,7 +33,7 @@ func markdownBlocks(rep *verdict.Report) []string {
 		}
 		blocks = append(blocks, fmt.Sprintf(format, escaped...))
 	}
-	add("# wedge %s: %s\n\n", rep.Command, conclusion(rep))
+	add("# wedge %s\n\n**%s.**\n\n", rep.Command, conclusion(rep))
 	for _, gap := range rep.Incomplete {
 		add("> **Incomplete:** %s\n\n", gap)
 	}

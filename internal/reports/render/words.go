@@ -141,7 +141,7 @@ func remarks(a verdict.Arm) []string {
 	if change := a.Change(); change != "" {
 		all = append(all, change)
 	}
-	if b := a.Baseline; b != nil && len(b.Trend) > 2 {
+	if b := a.Baseline; b != nil && len(b.Trend) > 2 && b.P != nil {
 		var points []string
 		for _, p := range b.Trend {
 			points = append(points, fmt.Sprintf("%d/%d", p.K, p.N))

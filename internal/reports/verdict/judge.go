@@ -34,7 +34,8 @@ func Judge(r *journal.Records, baselines ...*journal.Records) *Report {
 	if run.Command == commandBisect {
 		rep.Bisect = bisect(rep.Results)
 	}
-	for _, result := range rep.Results {
+	for n, result := range rep.Results {
+		rep.Results[n].incomplete = len(rep.Incomplete) > 0
 		for i, arm := range result.Arms {
 			result.Arms[i].Status = rep.status(result, arm)
 		}

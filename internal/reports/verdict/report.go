@@ -48,6 +48,9 @@ type Result struct {
 	// Expected is the verdict that the user accepts.
 	Expected Verdict `json:"expected,omitempty"`
 	Arms     []Arm   `json:"arms"`
+
+	// incomplete repeats what the report says, for a line that is pasted without it.
+	incomplete bool
 }
 
 // Arm is the judgement of one arm of a case.

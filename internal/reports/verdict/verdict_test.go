@@ -58,7 +58,7 @@ func TestVerdicts(t *testing.T) {
 		{"stalled after the repair", "10 stuck", record.Remediated, "9 healed, 1 stalled", func(r *run) { r.Trials[19].Repairs = []string{"x"} }, "not-healed", 1, ""},
 		{"stalled before it", "10 stuck", record.Remediated, "9 healed, 1 stalled", nil, "inconclusive", 3, "stalled before any repair"},
 		{"nothing to heal", "10 stuck", record.Remediated, "10 clean", nil, "inconclusive", 3, ""},
-		{"a missing shard", "10 stuck", record.Fixed, "10 clean", func(r *run) { r.Run.Shards, r.MissingShards = 2, []int{1} }, "fixed", 3, ""},
+		{"a missing shard", "10 stuck", record.Fixed, "10 clean", func(r *run) { r.Run.Shards, r.MissingShards = 2, []int{1} }, "fixed", 3, "; incomplete run"},
 		{"stopped early", "10 stuck", record.Fixed, "10 clean", func(r *run) { r.Run.Trials = 11 }, "fixed", 3, ""},
 		{"qualify stops early", "5 stuck", record.Candidate, "29 clean", func(r *run) { r.Run.Trials, r.Run.Command = 29, "qualify" }, "fixed", 0, ""},
 		{"explore finds nothing", "-", record.Unfixed, "10 clean", func(r *run) { r.Run.Command = "explore" }, "inconclusive", 0, ""},

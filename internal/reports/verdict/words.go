@@ -127,6 +127,9 @@ func (r Result) Line() string {
 	if d.Kubernetes != "" {
 		conditions += " on Kubernetes " + d.Kubernetes
 	}
+	if r.incomplete {
+		conditions += "; incomplete run"
+	}
 	return strings.Join(strings.Fields(strings.Join(append(parts, conditions), "; ")), " ")
 }
 
