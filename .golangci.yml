@@ -54,7 +54,7 @@ linters:
         proxy:
           files: ["${base-path}/harness/proxy/**", "!$test"]
           list-mode: lax
-          allow: [github.com/wedge-k8s/wedge/harness/proxy, github.com/wedge-k8s/wedge/harness/internal/wire]
+          allow: [github.com/wedge-k8s/wedge/harness/proxy]
           deny:
             - {pkg: github.com/wedge-k8s/wedge, desc: "other projects' test suites import the proxy by itself"}
         harness:

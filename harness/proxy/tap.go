@@ -149,22 +149,23 @@ func (t *Tap) hears(m *Message) bool {
 	return m.scope == "" || t.options.Scope == "" || m.scope == t.options.Scope
 }
 
+// concerns reports whether a message is in the tap's scope. It remembers the
+// object, since a later patch or delete may carry no sign of the scope.
 func (t *Tap) concerns(m *Message) bool {
 	scope := t.options.Scope
-	if scope == "" || m.scope != "" {
-		return t.hears(m)
-	}
-	if strings.Contains(m.Namespace, scope) || strings.Contains(m.Name, scope) {
+	switch {
+	case !t.hears(m):
+		return false
+	case scope == "" || strings.Contains(m.Namespace, scope) || strings.Contains(m.Name, scope):
 		return true
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	key := objectKey{m.Group, m.Resource, m.Namespace, m.Name}
-	if m.body.mentions(scope) {
-		t.known[key] = m.Name != ""
-		return true
+	if m.Name != "" && (m.scope != "" && m.IsWrite() || m.body.mentions(scope)) {
+		t.known[key] = true
 	}
-	return t.known[key]
+	return m.scope != "" || t.known[key]
 }
 
 func (t *Tap) trafficOf(client string) *traffic {
