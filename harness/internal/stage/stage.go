@@ -65,11 +65,16 @@ func New(ctx context.Context, options Options) (*Stage, context.Context) {
 	return s, s.ctx
 }
 
-// Close ends the trial's background work and releases everything.
-func (s *Stage) Close() {
+// Halt ends the trial's context and waits for its background work. The tap goes on recording.
+func (s *Stage) Halt() {
 	s.cancel(context.Canceled)
-	s.tap.Close()
 	s.work.Wait()
+}
+
+// Close halts the trial and closes its tap.
+func (s *Stage) Close() {
+	s.Halt()
+	s.tap.Close()
 }
 
 // Abort ends the trial's context with a cause.

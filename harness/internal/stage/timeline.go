@@ -74,21 +74,31 @@ func (t *Timeline) Messages() []*proxy.Message {
 	return messages
 }
 
-// Events returns the timeline as it is stored, with the given messages marked.
-func (t *Timeline) Events(witness []*proxy.Message, fatal *proxy.Message) []record.Event {
+// Past is a timeline that no longer grows.
+type Past struct {
+	began   time.Time
+	entries []entry
+}
+
+// Copy returns the timeline so far.
+func (t *Timeline) Copy() Past {
 	t.mu.Lock()
-	entries := slices.Clone(t.entries)
-	t.mu.Unlock()
-	events := make([]record.Event, len(entries))
+	defer t.mu.Unlock()
+	return Past{t.began, slices.Clone(t.entries)}
+}
+
+// Events returns the timeline as it is stored, with the given messages marked.
+func (p Past) Events(witness []*proxy.Message, fatal *proxy.Message) []record.Event {
+	events := make([]record.Event, len(p.entries))
 	requests := map[*proxy.Message]int{}
-	for i, e := range entries {
+	for i, e := range p.entries {
 		events[i] = record.Event{Kind: e.kind, Text: e.text}
 		if m := e.message; m != nil {
 			requests[m] = i + 1
 			events[i] = eventOf(m)
 			events[i].Request, events[i].Witness, events[i].Fatal = requests[m.Request], slices.Contains(witness, m), m == fatal
 		}
-		events[i].Seq, events[i].At = i+1, e.at.Sub(t.began)
+		events[i].Seq, events[i].At = i+1, e.at.Sub(p.began)
 	}
 	return events
 }

@@ -1,0 +1,148 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/wedge-k8s/wedge/harness/internal/plan"
+	"github.com/wedge-k8s/wedge/harness/internal/runner"
+	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/internal/reports/verdict"
+)
+
+// options are the flags of the commands that run trials.
+type options struct {
+	plan.Flags
+	trials   int
+	seed     int64
+	out      string
+	parallel int
+	keep     bool
+	duration time.Duration
+	resume   bool
+	shard    string
+	expect   []string
+
+	flags *pflag.FlagSet
+}
+
+// addOptions gives a command the flags of run, but for those that make no sense for it.
+func addOptions(cmd *cobra.Command, timing record.Timing, without ...string) *options {
+	o := &options{flags: pflag.NewFlagSet("", pflag.ContinueOnError)}
+	f := o.flags
+	f.IntVarP(&o.trials, "trials", "n", 10, "trials for each arm")
+	f.StringSliceVar(&o.Arms, "arms", nil, "`arms` to run: unfixed, fixed, candidate, remediated, upgraded")
+	f.StringVar(&o.Timing, "timing", string(timing), "forced, natural or jitter")
+	f.StringVar(&o.Cluster, "cluster", "envtest", "the kind of cluster: envtest")
+	f.StringArrayVar(&o.Use, "use", nil, "pick a subject as `[ARM:]SUBJECT=REF`; REF is a version, latest, a commit, a binary, a checkout or image://…")
+	f.StringVar(&o.Kubernetes, "kubernetes", "", "the control plane's `version`")
+	f.StringArrayVar(&o.Set, "set", nil, "fix a `PARAMETER=VALUE` (see wedge list SCENARIO)")
+	f.StringArrayVar(&o.SubjectArgs, "subject-arg", nil, "add an `argument` to the subject's command line, in every arm")
+	f.StringVar(&o.Schedule, "schedule", "", "a schedule of the scenario, or a file, by `name`")
+	f.Int64Var(&o.seed, "seed", 0, "the seed of every draw (default random)")
+	f.StringVar(&o.out, "out", "", "the `folder` for records and reports (default a new one in the cache)")
+	f.IntVar(&o.parallel, "parallel", 0, "lanes side by side (default by cores and memory)")
+	f.DurationVar(&o.Settle, "settle", 0, "how long the stuck shape must hold (default the scenario's)")
+	f.BoolVar(&o.keep, "keep", false, "leave the first stuck cluster up until Ctrl-C, and print its kubeconfig")
+	f.DurationVar(&o.duration, "for", 0, "run until this time is up")
+	f.BoolVar(&o.resume, "resume", false, "go on with the run in --out")
+	f.StringVar(&o.shard, "shard", "0/1", "run share `I/N` of the trials, counting from 0; needs --seed")
+	f.StringArrayVar(&o.expect, "expect", nil, "accept a verdict, as `SCENARIO=VERDICT`")
+	f.VisitAll(func(flag *pflag.Flag) {
+		if !slices.Contains(without, flag.Name) {
+			cmd.Flags().AddFlag(flag)
+		}
+	})
+	for name, words := range map[string][]string{
+		"timing": {"forced", "natural", "jitter"}, "cluster": {"envtest"},
+		"arms": {"unfixed", "fixed", "candidate", "remediated", "upgraded"},
+	} {
+		// It fails only for a flag that this command lacks.
+		_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+	}
+	return o
+}
+
+func (o *options) given(name string) bool { return o.flags.Lookup(name).Changed }
+
+// check checks the flags that concern no scenario, and fills in their defaults.
+func (o *options) check() error {
+	switch {
+	case o.trials < 1:
+		return fmt.Errorf("-n %d: an arm needs at least one trial", o.trials)
+	case o.given("parallel") && o.parallel < 1:
+		return fmt.Errorf("--parallel %d: at least one lane must run", o.parallel)
+	case o.given("for") && o.duration <= 0:
+		return fmt.Errorf("--for %s: give a time such as 30m", o.duration)
+	case o.given("settle") && o.Settle <= 0:
+		return fmt.Errorf("--settle %s: give a time such as 10s", o.Settle)
+	case o.resume && o.out == "":
+		return errors.New("--resume needs --out, the folder of the run")
+	}
+	if !o.given("parallel") {
+		o.parallel = runner.DefaultParallel()
+	}
+	if !o.given("seed") {
+		o.seed = rand.Int64N(1_000_000_000)
+	}
+	return nil
+}
+
+// header describes the run that the flags and requests ask for.
+func (o *options) header(command string, requests []plan.Request) (run record.Run, err error) {
+	run = record.Run{
+		ID: strconv.FormatUint(rand.Uint64(), 36), Command: command, Wedge: version(), Started: time.Now().UTC(),
+		Machine: record.Machine{OS: runtime.GOOS, Arch: runtime.GOARCH, CPUs: runtime.GOMAXPROCS(0)},
+		Seed:    o.seed, Trials: o.trials, For: o.duration,
+	}
+	if o.duration > 0 && !o.given("trials") {
+		run.Trials = 0
+	}
+	index, count, _ := strings.Cut(o.shard, "/")
+	run.Shard, err = strconv.Atoi(index)
+	if run.Shards, _ = strconv.Atoi(count); err != nil || run.Shard < 0 || run.Shard >= run.Shards {
+		return run, fmt.Errorf("--shard %s: the form is I/N, with I from 0 to N-1", o.shard)
+	}
+	if run.Shards > 1 && !o.given("seed") && !o.resume {
+		return run, errors.New("--shard needs --seed, the same in every shard, or their trials would not make one run")
+	}
+	for _, request := range requests {
+		c, err := request.Record()
+		if err != nil {
+			return run, err
+		}
+		run.Cases = append(run.Cases, c)
+	}
+	run.Expect, err = parseExpect(o.expect, run.Cases)
+	return run, err
+}
+
+func parseExpect(flags []string, cases []record.Case) (map[string]string, error) {
+	if len(flags) == 0 {
+		return nil, nil
+	}
+	expect := map[string]string{}
+	for _, flag := range flags {
+		scenario, word, ok := strings.Cut(flag, "=")
+		if !ok {
+			return nil, fmt.Errorf("--expect %s: the form is SCENARIO=VERDICT", flag)
+		}
+		if !slices.ContainsFunc(cases, func(c record.Case) bool { return c.Scenario == scenario }) {
+			return nil, fmt.Errorf("--expect %s: this run has no scenario %q", flag, scenario)
+		}
+		if _, err := verdict.Parse(word); err != nil {
+			return nil, fmt.Errorf("--expect %s: %w", flag, err)
+		}
+		expect[scenario] = word
+	}
+	return expect, nil
+}

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/wedge-k8s/wedge/harness/internal/plan"
+	"github.com/wedge-k8s/wedge/internal/reports/journal"
+	"github.com/wedge-k8s/wedge/internal/reports/record"
+)
+
+func (a App) runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run [SCENARIO...]",
+		Short: "Run scenarios, and compare fixed with unfixed",
+		Long: `Run the named scenarios, or all of them. Each runs its unfixed, fixed and remediated
+arms, or its unfixed arm and a candidate if --use names one.`,
+		Example: `  wedge run stale-retry
+  wedge run zombie-claim --use kubernetes=1.32.3
+  wedge run stale-retry --use kueue=./my-checkout -n 30
+  wedge run --for 5h --timing natural --out tonight
+  wedge run --resume --out tonight`,
+		ValidArgs: a.scenarioNames(),
+		Args:      cobra.ArbitraryArgs,
+	}
+	o := addOptions(cmd, record.Forced)
+	cmd.RunE = func(cmd *cobra.Command, names []string) error {
+		j, err := a.newJob(cmd, o)
+		if err != nil {
+			return err
+		}
+		if len(names) == 0 && o.onlyResumes() {
+			return j.resumeAsRecorded(cmd)
+		}
+		requests, err := j.requests(names)
+		if err != nil {
+			return err
+		}
+		run, err := o.header("run", requests)
+		if err != nil {
+			return err
+		}
+		return j.runAll(cmd.Context(), run, requests)
+	}
+	return cmd
+}
+
+// onlyResumes reports whether the flags say nothing of the plan, and leave it to the folder.
+func (o *options) onlyResumes() bool {
+	only := o.resume
+	o.flags.VisitAll(func(flag *pflag.Flag) {
+		only = only && (!flag.Changed || slices.Contains([]string{"resume", "out", "parallel", "keep"}, flag.Name))
+	})
+	return only
+}
+
+func (j *job) resumeAsRecorded(cmd *cobra.Command) error {
+	past, err := journal.Read(j.out)
+	if err != nil {
+		return err
+	}
+	if past.Run.Command != "run" {
+		return fmt.Errorf("%s was made by `wedge %s`: repeat that command with --resume", j.out, past.Run.Command)
+	}
+	var requests []plan.Request
+	for _, c := range past.Run.Cases {
+		request, err := plan.Recorded(j.app.Scenarios, c, past.Setups)
+		if err != nil {
+			return err
+		}
+		if _, known := request.Refs[record.Candidate]; !known && slices.Contains(c.Arms, record.Candidate) {
+			return fmt.Errorf("the run ended before it had %s's candidate: repeat its whole command with --resume", c.ID)
+		}
+		requests = append(requests, request)
+	}
+	return j.runAll(cmd.Context(), past.Run, requests)
+}

@@ -1,0 +1,63 @@
+// Package workdir gives a run a temporary folder, and finds those that killed runs left.
+package workdir
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// The name is short because Unix sockets lie below it.
+const (
+	pattern  = "wedge-w*"
+	lockName = "wedge.lock"
+)
+
+// Dir is a temporary folder that is locked for as long as its run lives.
+type Dir struct {
+	Path string
+	lock *os.File
+}
+
+// Create makes a folder.
+func Create() (*Dir, error) {
+	path, err := os.MkdirTemp("", pattern)
+	if err != nil {
+		return nil, fmt.Errorf("making a temporary folder: %w", err)
+	}
+	// The lock gets its name only once it is held, so that Clean never finds it free.
+	fresh := filepath.Join(path, "lock")
+	lock, err := os.Create(fresh)
+	if err == nil {
+		err = errors.Join(tryLock(lock), os.Rename(fresh, filepath.Join(path, lockName)))
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("locking %s: %w", path, err), os.RemoveAll(path))
+	}
+	return &Dir{Path: path, lock: lock}, nil
+}
+
+func tryLock(f *os.File) error { return syscall.Flock(int(f.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) }
+
+// Remove deletes the folder.
+func (d *Dir) Remove() error { return errors.Join(os.RemoveAll(d.Path), d.lock.Close()) }
+
+// Clean removes the folders of runs that are dead, and returns their paths.
+func Clean() (removed []string, err error) {
+	locks, _ := filepath.Glob(filepath.Join(os.TempDir(), pattern, lockName))
+	for _, name := range locks {
+		lock, openErr := os.Open(name)
+		if openErr != nil {
+			continue // It is another user's.
+		}
+		if tryLock(lock) != nil {
+			_ = lock.Close()
+			continue
+		}
+		dir := &Dir{Path: filepath.Dir(name), lock: lock}
+		err, removed = errors.Join(err, dir.Remove()), append(removed, dir.Path)
+	}
+	return removed, err
+}
