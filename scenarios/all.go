@@ -1,0 +1,16 @@
+// Package scenarios lists the stuck states that wedge comes with. Each has a folder here.
+package scenarios
+
+import (
+	"github.com/wedge-k8s/wedge/harness"
+	"github.com/wedge-k8s/wedge/scenarios/secondretry"
+	"github.com/wedge-k8s/wedge/scenarios/staleretry"
+)
+
+// All returns every scenario.
+func All() []harness.Scenario {
+	return []harness.Scenario{
+		staleretry.Scenario(),
+		secondretry.Scenario(),
+	}
+}
