@@ -27,7 +27,9 @@ func (c *container) exit(code int32, reason string) {
 	}
 }
 
-func noContainer(id string) error { return status.Errorf(codes.NotFound, "there is no container %q", id) }
+func noContainer(id string) error {
+	return status.Errorf(codes.NotFound, "there is no container %q", id)
+}
 
 func (s *service) CreateContainer(_ context.Context, request *runtimeapi.CreateContainerRequest) (*runtimeapi.CreateContainerResponse, error) {
 	s.mu.Lock()

@@ -1,0 +1,33 @@
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+containerRuntimeEndpoint: unix:///run/cri/cri.sock
+volumePluginDir: /var/lib/kubelet/volumeplugins
+resolvConf: ""
+
+# The kubelet may read the host's cgroups and sysctls, and change none.
+featureGates: {KubeletInUserNamespace: true}
+cgroupDriver: cgroupfs
+cgroupsPerQOS: false
+enforceNodeAllocatable: []
+makeIPTablesUtilChains: false
+
+# Nothing about the host, such as a full disk, is a reason to fail or to evict.
+failSwapOn: false
+failCgroupV1: false
+localStorageCapacityIsolation: false
+evictionHard: {memory.available: "0%"}
+imageGCHighThresholdPercent: 100
+
+# It serves nobody.
+enableServer: false
+readOnlyPort: 0
+healthzPort: 0
+authentication: {anonymous: {enabled: false}, webhook: {enabled: false}}
+authorization: {mode: AlwaysAllow}
+
+# New devices reach the Node soon, and an unchanged status is not written again.
+nodeStatusUpdateFrequency: 500ms
+nodeStatusReportFrequency: 5m
+
+# The containers write no logs, which the kubelet would complain of every 10 s.
+containerLogMonitorInterval: 1h
