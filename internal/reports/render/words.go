@@ -204,7 +204,7 @@ func countsTable(r verdict.Result) [][]string {
 // untried says whether a result is of a version that a bisect had no need to try.
 func untried(r verdict.Result) bool {
 	d := r.Deciding()
-	return d.Status == verdict.Ignored && d.Verdict == verdict.Inconclusive && d.Trials == 0 && d.Subject.Version == ""
+	return d.Status == verdict.Ignored && d.Untried()
 }
 
 // detailed lists the results that get a section of their own. The plot speaks

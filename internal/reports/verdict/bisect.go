@@ -17,6 +17,9 @@ type Bisect struct {
 	// Skipped are the versions between those two that could not be judged.
 	Skipped []string `json:"skipped,omitempty"`
 	Answer  string   `json:"answer"`
+
+	// unfinished says that one of the skipped versions was never tried.
+	unfinished bool
 }
 
 // Found says whether the list has a turning point.
@@ -33,10 +36,10 @@ func bisect(results []Result) *Bisect {
 		version := cmp.Or(arm.Subject.Version, r.Case)
 		switch {
 		case arm.Verdict != Fixed && arm.Verdict != NotFixed:
-			b.Skipped = append(b.Skipped, version)
+			b.Skipped, b.unfinished = append(b.Skipped, version), b.unfinished || arm.Untried()
 			continue
 		case before == nil || before.Verdict == arm.Verdict:
-			before, b.After, b.Skipped = arm, version, nil
+			before, b.After, b.Skipped, b.unfinished = arm, version, nil, false
 			b.Answer = "Every version that was judged got stuck."
 			if arm.Verdict == Fixed {
 				b.Answer = "No version that was judged got stuck."
@@ -53,5 +56,5 @@ func bisect(results []Result) *Bisect {
 		}
 		return b
 	}
-	return &Bisect{Answer: b.Answer}
+	return &Bisect{Answer: b.Answer, unfinished: b.unfinished}
 }

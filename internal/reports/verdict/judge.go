@@ -32,7 +32,9 @@ func Judge(r *journal.Records, baselines ...*journal.Records) *Report {
 	rep.compare(run, baselines)
 	rep.Sweeps = sweeps(rep.Results)
 	if run.Command == commandBisect {
-		rep.Bisect = bisect(rep.Results)
+		if rep.Bisect = bisect(rep.Results); rep.Bisect.unfinished {
+			rep.Incomplete = append(rep.Incomplete, "The bisect stopped before it had tried every version that matters.")
+		}
 	}
 	for n, result := range rep.Results {
 		rep.Results[n].incomplete = len(rep.Incomplete) > 0

@@ -181,6 +181,9 @@ func (r Result) Deciding() Arm {
 	return r.Arms[len(r.Arms)-1]
 }
 
+// Untried says whether the run never came to the arm.
+func (a Arm) Untried() bool { return a.Reason == noTrials }
+
 // Repairs says whether the arm lets the subject stick and then tries to free it.
 func (a Arm) Repairs() bool { return a.Arm == record.Remediated || a.Arm == record.Upgraded }
 

@@ -7,6 +7,8 @@ import (
 	"github.com/wedge-k8s/wedge/internal/reports/stats"
 )
 
+const noTrials = "no trial was recorded"
+
 // evidence is all that an arm's verdict depends on.
 type evidence struct {
 	Counts
@@ -43,7 +45,7 @@ func rule(arm Arm, e evidence) ruling {
 	case e.setup != nil && e.setup.CannotRun != "":
 		return inconclusive("%s", e.setup.CannotRun)
 	case e.Trials == 0:
-		return inconclusive("no trial was recorded")
+		return inconclusive(noTrials)
 	case arm.Repairs():
 		return ruleOnRepair(e)
 	case arm.TestsFix():

@@ -222,6 +222,8 @@ func TestBisect(t *testing.T) {
 		{[]string{"5 clean", "2 error", "1 stuck"}, "The change may have come in v1, which could not be judged.", 0},
 		{[]string{"5 clean", "1 stuck"}, "The first broken version is v1", 0},
 		{[]string{"1 stuck", "", "1 stuck"}, "Every version that was judged got stuck.", 1},
+		{[]string{"1 stuck", "", "5 clean"}, "The change may have come in v1", 3},
+		{[]string{"5 clean", ""}, "No version that was judged got stuck.", 3},
 		{[]string{"2 error", "2 error"}, "No version could be judged.", 3},
 	} {
 		r := reportstest.New("bisect")
