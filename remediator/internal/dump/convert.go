@@ -4,12 +4,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
 var errExpansion = fmt.Errorf("an object is larger than the limit of %d MiB once its YAML aliases are expanded", maxObject>>20)
+
+// spacedTime is how Python's YAML library writes back a time that it has read.
+var spacedTime = regexp.MustCompile(`^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$`)
 
 // nodeError is a fault at a line of the parsed text.
 type nodeError struct {
@@ -129,6 +133,8 @@ func (c *converter) scalar(node *yaml.Node) {
 		c.out = append(c.out, strings.ToLower(word)...)
 	case (node.Tag == "!!int" || node.Tag == "!!float") && json.Valid([]byte(word)):
 		c.out = append(c.out, word...)
+	case len(word) >= len("2006-01-02 15:04:05Z") && word[10] == ' ' && spacedTime.MatchString(word):
+		c.text(word[:10] + "T" + word[11:])
 	default:
 		c.text(word)
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/wedge-k8s/wedge/remediator/internal/objects"
 )
@@ -132,7 +133,13 @@ func (d *document) object(t typeMeta, data []byte, line int) error {
 	switch version := strings.TrimPrefix(t.APIVersion, group+"/"); {
 	case strings.HasSuffix(t.Kind, "List") && bytes.Contains(data, []byte(`"items"`)):
 		return d.skip(line, "a List inside a List is not read. Pass each List as a document of its own")
-	case !api.Known() || t.APIVersion != "" && group != api.Group:
+	case !api.Known():
+		// A mistyped kind must not pass for one that no rule reads.
+		if shape := kindByShape(data); shape != "" && shape.API().Group == group {
+			return d.skip(line, "the kind is %q, but the object has the shape of a %s", t.Kind, shape)
+		}
+		return nil
+	case t.APIVersion != "" && group != api.Group:
 		return nil
 	case t.APIVersion != "" && !slices.Contains(api.Versions, version):
 		return d.skip(line, "%s %s is a version that this unwedge does not know; it reads %s", t.Kind, t.APIVersion, strings.Join(api.Versions, ", "))
@@ -140,7 +147,7 @@ func (d *document) object(t typeMeta, data []byte, line int) error {
 	o, err := api.Decode(data)
 	switch name := o.Metadata().Name; {
 	case err != nil:
-		return d.skip(line, "%s %s: %s", t.Kind, cmp.Or(name, "without a name"), explain(err))
+		return d.skip(line, "%s: %s", strings.TrimSpace(t.Kind+" "+name), explain(err))
 	case name == "":
 		return d.skip(line, "the %s has no metadata.name; is it cut off?", t.Kind)
 	}
@@ -161,6 +168,9 @@ func (d *document) skip(line int, format string, args ...any) error {
 func explain(err error) string {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Sprintf("%s cannot be of type %s; were quotes or indentation lost?", strings.ToLower(cmp.Or(wrong.Field, "it")), wrong.Value)
+	}
+	if wrong, ok := errors.AsType[*time.ParseError](err); ok {
+		return fmt.Sprintf("%q is not a time like 2026-01-31T09:30:00Z", wrong.Value)
 	}
 	return err.Error()
 }

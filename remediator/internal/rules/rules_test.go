@@ -1,0 +1,147 @@
+package rules_test
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"pgregory.net/rapid"
+
+	"github.com/wedge-k8s/wedge/remediator/internal/objects"
+	"github.com/wedge-k8s/wedge/remediator/internal/rules"
+	"github.com/wedge-k8s/wedge/remediator/internal/rules/rulestest"
+)
+
+func options() rules.Options {
+	return rules.Options{Now: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC), MinAge: 5 * time.Minute}
+}
+
+// build returns a case's objects, made long ago but for the late one.
+func build(t *testing.T, c rulestest.Case, id string) []objects.Object {
+	old, late := c.Objects(t, id)
+	for _, o := range old {
+		o.SetCreationTimestamp(metav1.Date(2019, 1, 1, 0, 0, 0, 0, time.UTC))
+	}
+	moment := metav1.NewTime(options().Now.Add(-time.Minute))
+	for _, o := range late {
+		if o.SetCreationTimestamp(moment); o.GetDeletionTimestamp() != nil {
+			o.SetDeletionTimestamp(&moment)
+		}
+	}
+	return decode(t, slices.Concat(old, late)...)
+}
+
+func decode(t *testing.T, all ...*unstructured.Unstructured) []objects.Object {
+	var decoded []objects.Object
+	for _, u := range all {
+		data, err := u.MarshalJSON()
+		if err != nil {
+			t.Fatal(err)
+		}
+		o, err := objects.Kind(u.GetKind()).API().Decode(data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		decoded = append(decoded, o)
+	}
+	return decoded
+}
+
+func scan(all []objects.Object, complete bool, o rules.Options) []rules.Finding {
+	snapshot := objects.NewSnapshot(o.Wanted)
+	for _, object := range all {
+		snapshot.Add(object)
+	}
+	if complete {
+		snapshot.MarkComplete(rules.Kinds(rules.All()...)...)
+	}
+	return rules.Scan(snapshot, rules.All(), "", o)
+}
+
+func TestCases(t *testing.T) {
+	for _, rule := range rules.Names() {
+		for _, c := range rulestest.Cases(t, rule) {
+			t.Run(rule+"/"+c.Name, func(t *testing.T) { c.Check(t, scan(build(t, c, "x"), true, options())) })
+		}
+	}
+}
+
+func TestAnObjectAloneIsOnlySuspected(t *testing.T) {
+	for _, rule := range rules.All() {
+		t.Run(rule.Name, func(t *testing.T) {
+			alone := slices.DeleteFunc(build(t, rulestest.Named(t, rule.Name, "stuck"), "x"), func(o objects.Object) bool { return o.Kind() != rule.Subject })
+			rulestest.Case{Want: rulestest.Suspected, Says: "kubectl get"}.Check(t, scan(alone, false, options()))
+		})
+	}
+}
+
+func TestV1beta1NeedsNoGroup(t *testing.T) {
+	all := build(t, rulestest.Named(t, "stuck-nodeclaim", "legacy"), "x")
+	all[0].(*objects.NodeClaim).APIVersion = "karpenter.sh/v1beta1"
+	rulestest.Case{Want: rulestest.Suspected}.Check(t, scan(all, true, options()))
+}
+
+func TestPluginSelectorReplacesTheDefault(t *testing.T) {
+	o := options()
+	o.Plugin = []labels.Selector{labels.Set{"app": "nvidia-driver-daemonset"}.AsSelector()}
+	findings := scan(build(t, rulestest.Named(t, "empty-slice", "stuck"), "x"), true, o)
+	if got := findings[0].Plan.Target.Metadata().Name; got != "driver" {
+		t.Errorf("the plan restarts %s, want the pod that the selector matches", got)
+	}
+}
+
+func TestTheLaterOfTwoCopiesCounts(t *testing.T) {
+	failed := build(t, rulestest.Named(t, "ghost-pod", "stuck"), "x")
+	running := build(t, rulestest.Named(t, "ghost-pod", "a running pod"), "x")
+	for versions, want := range map[[2]string]int{{"9", "10"}: 0, {"10", "9"}: 1} {
+		failed[2].Metadata().ResourceVersion, running[2].Metadata().ResourceVersion = versions[0], versions[1]
+		for _, all := range [][]objects.Object{slices.Concat(failed, running), slices.Concat(running, failed)} {
+			if got := len(scan(all, true, options())); got != want {
+				t.Errorf("failed at version %s and running at %s: %d findings, want %d", versions[0], versions[1], got, want)
+			}
+		}
+	}
+}
+
+// clusters returns a generator of clusters that hold several cases side by side.
+func clusters(t *testing.T, accept func(rulestest.Answer) bool) *rapid.Generator[[]objects.Object] {
+	var worlds [][]objects.Object
+	for _, rule := range rules.Names() {
+		for _, c := range rulestest.Cases(t, rule) {
+			if accept(c.Want) {
+				worlds = append(worlds, build(t, c, fmt.Sprint("case", len(worlds))))
+			}
+		}
+	}
+	return rapid.Custom(func(t *rapid.T) []objects.Object {
+		picked := rapid.SliceOfNDistinct(rapid.SampledFrom(worlds), 1, 25, func(w []objects.Object) objects.Object { return w[0] })
+		return slices.Concat(picked.Draw(t, "cases")...)
+	})
+}
+
+func TestOrderDoesNotMatter(t *testing.T) {
+	anything := clusters(t, func(rulestest.Answer) bool { return true })
+	rapid.Check(t, func(t *rapid.T) {
+		all, complete := anything.Draw(t, "cluster"), rapid.Bool().Draw(t, "complete")
+		want, got := scan(all, complete, options()), scan(rapid.Permutation(all).Draw(t, "order"), complete, options())
+		if !reflect.DeepEqual(got, want) {
+			t.Fatalf("in another order:\n%+v\nwant\n%+v", got, want)
+		}
+	})
+}
+
+func TestHealthyCasesTogetherConfirmNothing(t *testing.T) {
+	healthy := clusters(t, func(a rulestest.Answer) bool { return a == rulestest.None || a == rulestest.Suspected })
+	rapid.Check(t, func(t *rapid.T) {
+		for _, f := range scan(healthy.Draw(t, "cluster"), true, options()) {
+			if f.Confidence == rules.Confirmed {
+				t.Fatalf("confirmed in a healthy cluster: %+v", f)
+			}
+		}
+	})
+}
