@@ -39,7 +39,7 @@ func sight(pods []corev1.Pod, wanted int) harness.Sight {
 	}
 	switch {
 	case rolled != wanted:
-		return harness.Waiting("the rollout does not have its %d pods ready", wanted)
+		return harness.Waiting("the rollout does not have all its pods ready")
 	case rolled+ghosts < len(pods):
 		return harness.Waiting("the rollout's pods are ready, and others remain that the kubelet did not refuse")
 	case ghosts > 0:

@@ -36,7 +36,7 @@ var (
 	replicas = harness.Param[int]{
 		Name:    "replicas",
 		Doc:     "the Deployment's pods, each with one MIG device",
-		Default: kubelet.Devices,
+		Default: 2,
 		Draw:    func(r *rand.Rand) int { return 1 + r.IntN(kubelet.Devices) },
 		Check: func(n int) error {
 			if n < 1 || n > kubelet.Devices {

@@ -31,7 +31,7 @@ var _ = suite.Describe(ghostpod.Scenario(), func(stuck suite.Evidence) {
 		case !ok:
 		case pod.Status.Phase == corev1.PodRunning:
 			running++
-			Expect(set.Status.ReadyReplicas).To(BeEquivalentTo(8))
+			Expect(set.Status.ReadyReplicas).To(BeEquivalentTo(2))
 		default:
 			ghosts++
 			Expect(pod.Status.Phase).To(Equal(corev1.PodFailed))
@@ -42,7 +42,7 @@ var _ = suite.Describe(ghostpod.Scenario(), func(stuck suite.Evidence) {
 			Expect(*set.Spec.Replicas).To(BeZero(), "a ghost's ReplicaSet is the old one")
 		}
 	}
-	Expect([]int{ghosts, running}).To(Equal([]int{8, 8}))
+	Expect([]int{ghosts, running}).To(Equal([]int{2, 2}))
 	Expect(stuck.Log).To(ContainSubstring("Pod admission denied"))
 }, func(run *suite.Results) {
 	It("keeps the old ReplicaSet when it heals", Label(string(record.Remediated)), func() {

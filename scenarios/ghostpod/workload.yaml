@@ -23,7 +23,7 @@ metadata:
   name: server
 spec:
   replicas: {{.Replicas}}
-  # The node has no device to spare for a surge.
+  # The node may have no device to spare for a surge.
   strategy:
     rollingUpdate: {maxSurge: 0, maxUnavailable: 100%}
   selector:

@@ -26,7 +26,9 @@ authentication: {anonymous: {enabled: false}, webhook: {enabled: false}}
 authorization: {mode: AlwaysAllow}
 
 # New devices reach the Node soon, and an unchanged status is not written again.
-nodeStatusUpdateFrequency: 500ms
+# The first period is also the timeout of those writes, so on a busy machine a
+# shorter one is slower.
+nodeStatusUpdateFrequency: 2s
 nodeStatusReportFrequency: 5m
 
 # The containers write no logs, which the kubelet would complain of every 10 s.
