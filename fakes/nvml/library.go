@@ -9,17 +9,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/wedge-k8s/wedge/internal/fakes/nvmlfuncs"
 )
 
 const libraryName = "libnvidia-ml.so.1"
 
-var (
-	//go:embed library/nvml.c
-	source string
-	// functions names all of NVML's functions, one to a line.
-	//go:embed library/functions.txt
-	functions string
-)
+//go:embed library/nvml.c
+var source string
 
 // Library is a compiled libnvidia-ml.so.1. It can serve any number of roots.
 type Library struct{ code []byte }
@@ -56,7 +53,7 @@ func Compile(ctx context.Context) (*Library, error) {
 // supported", since a call to a missing one would kill the caller.
 func completeSource() []byte {
 	complete := []byte(source)
-	for name := range strings.FieldsSeq(functions) {
+	for _, name := range nvmlfuncs.Names() {
 		if !strings.Contains(source, name+"(") {
 			complete = fmt.Appendf(complete, "int %s(void) { return NOT_SUPPORTED; }\n", name)
 		}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	_ "plugin" // Makes this program bind every function at launch, as wedge does.
 	"slices"
 	"strings"
 	"sync"
@@ -212,7 +213,7 @@ func TestLibraryHasEveryFunctionThatGoNVMLCalls(t *testing.T) {
 	}
 	for _, function := range called {
 		if !slices.ContainsFunc(exported, func(s elf.Symbol) bool { return s.Name == function.Name }) {
-			t.Errorf("add %s to library/functions.txt", function.Name)
+			t.Errorf("add %s to internal/fakes/nvmlfuncs/functions.h", function.Name)
 		}
 	}
 }

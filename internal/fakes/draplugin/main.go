@@ -19,6 +19,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/dynamic-resource-allocation/kubeletplugin"
 	"k8s.io/dynamic-resource-allocation/resourceslice"
+
+	_ "github.com/wedge-k8s/wedge/internal/fakes/nvmlfuncs" // Lets a program with go-nvml in it start.
 )
 
 // Available is nil, since this build has the stand-in.
