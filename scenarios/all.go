@@ -3,6 +3,7 @@ package scenarios
 
 import (
 	"github.com/wedge-k8s/wedge/harness"
+	"github.com/wedge-k8s/wedge/scenarios/emptyslice"
 	"github.com/wedge-k8s/wedge/scenarios/ghostpod"
 	"github.com/wedge-k8s/wedge/scenarios/secondretry"
 	"github.com/wedge-k8s/wedge/scenarios/staleretry"
@@ -14,5 +15,6 @@ func All() []harness.Scenario {
 		staleretry.Scenario(),
 		secondretry.Scenario(),
 		ghostpod.Scenario(),
+		emptyslice.Scenario(),
 	}
 }
