@@ -116,8 +116,9 @@ harness, 3 something is inconclusive.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Run trials:", []*cobra.Command{a.listCommand(), a.runCommand(), a.qualifyCommand(), a.bisectCommand(), a.sweepCommand()}},
-		{"Share results:", []*cobra.Command{reportCommand()}},
+		{"Run trials:", []*cobra.Command{a.listCommand(), a.runCommand(), a.qualifyCommand(), a.bisectCommand(), a.sweepCommand(), a.exploreCommand()}},
+		{"Share results:", []*cobra.Command{reportCommand(), bundleCommand(), a.replayCommand()}},
+		{"Your own cluster:", []*cobra.Command{proxyCommand()}},
 		{"This machine:", []*cobra.Command{a.fetchCommand(), a.doctorCommand(), cleanCommand(), versionCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

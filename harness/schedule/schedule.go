@@ -37,7 +37,19 @@ type Schedule struct {
 	Witness []string `yaml:"witness,omitempty,flow"`
 	// Fatal names the matcher whose last match is to blame in a stuck trial.
 	Fatal string `yaml:"fatal,omitempty"`
+	// Undisturbed, if set, adds the generic oracles to the scenario's own.
+	Undisturbed *Undisturbed `yaml:"undisturbed,omitempty"`
 }
+
+// Undisturbed is how a trial ends when nothing is done to it. A trial that
+// lastingly ends otherwise is stuck, even if its victim got through.
+type Undisturbed struct {
+	// Objects counts the trial's objects by kind.
+	Objects map[string]int `yaml:"objects,flow"`
+}
+
+// AnyNumber is the count of a kind of which there may be any number.
+const AnyNumber = -1
 
 // Matcher is a proxy.Match as data.
 type Matcher struct {

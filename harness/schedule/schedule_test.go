@@ -34,6 +34,7 @@ steps:
   - restart: subject
 witness: [refused]
 fatal: put
+undisturbed: {objects: {Pod: 1, Node: -1}}
 `
 
 func TestASavedScheduleReadsBackTheSame(t *testing.T) {

@@ -18,9 +18,9 @@ const settleLooks = 10
 
 // judge watches until the victim is through, the stuck shape has settled, or
 // the victim has waited in another shape for the whole deadline.
-func (t *trial) judge(ctx context.Context, deadline time.Duration) (harness.Sight, error) {
+func (t *trial) judge(ctx context.Context) (harness.Sight, error) {
 	for began := time.Now(); ; {
-		changed, overdue := t.stage.Timeline().Changed(), t.stage.Since(began) > deadline
+		changed, overdue := t.stage.Timeline().Changed(), t.stage.Since(began) > t.deadline()
 		sight, err := t.look(ctx)
 		if err == nil && sight.IsStuck() && t.nothingHeld() {
 			if sight, err = t.settle(ctx); sight.IsStuck() {

@@ -49,6 +49,8 @@ type Spec struct {
 	// Once the trial is stuck, Remediate runs the remediator and Upgrade switches the subject.
 	Remediate bool
 	Upgrade   *clusters.Binary
+	// Linger lets the subject finish its work before the objects are read.
+	Linger bool
 	// Keep, if set, is offered the cluster of a trial that ends stuck, and says whether it took it.
 	Keep func(*Kept) bool
 }

@@ -43,6 +43,12 @@ type trial struct {
 
 func (t *trial) public() *harness.Trial { return (*harness.Trial)(t.stage) }
 
+// deadline grows with a settling time that the user has made longer: they doubt that waiting would not help.
+func (t *trial) deadline() time.Duration {
+	oracle := t.config.Scenario.Oracle
+	return oracle.Deadline + max(t.spec.Settle-oracle.Settle, 0)
+}
+
 // run plays the trial and fills in its result. It reports whether the bed is fit for another.
 func (t *trial) run(outer context.Context) (fit bool) {
 	ctx := t.open(outer)
@@ -69,7 +75,7 @@ func (t *trial) open(outer context.Context) (ctx context.Context) {
 	t.result.Parameters = t.drawParameters(random)
 	options := stage.Options{
 		Name: t.spec.Name, Cluster: t.bed.cluster.Spec(), Proxy: t.bed.proxy, Admin: t.bed.admin, Random: random,
-		Values: t.result.Parameters, Deadline: t.config.Scenario.Oracle.Deadline, Jitter: t.spec.Jitter,
+		Values: t.result.Parameters, Deadline: t.deadline(), Jitter: t.spec.Jitter,
 	}
 	if m := t.spec.Mitigation; m != nil && m.Around != nil {
 		options.Around = func(ctx context.Context, name string, do func() error) error {
@@ -108,7 +114,7 @@ func (t *trial) play(ctx context.Context) error {
 	if err := t.config.Scenario.Workload(ctx, t.public()); err != nil {
 		return err
 	}
-	sight, err := t.judge(ctx, t.config.Scenario.Oracle.Deadline)
+	sight, err := t.judge(ctx)
 	if err != nil {
 		return err
 	}
@@ -122,12 +128,15 @@ func (t *trial) play(ctx context.Context) error {
 	if missing := t.testify(ctx); missing != "" && sight.IsThrough() {
 		t.result.Outcome, t.result.Reason = record.Missed, "the victim got through, but "+missing
 	}
+	if err := t.inspect(ctx, sight); err != nil {
+		return err
+	}
 	t.snapshot(ctx)
 	switch {
 	case sight.IsThrough():
 		return context.Cause(ctx)
 	case !sight.IsStuck():
-		return &stage.Overdue{What: "the victim: " + sight.String(), Deadline: t.config.Scenario.Oracle.Deadline}
+		return &stage.Overdue{What: "the victim: " + sight.String(), Deadline: t.deadline()}
 	case t.spec.Remediate:
 		return t.remediate(ctx)
 	case t.spec.Upgrade != nil:
