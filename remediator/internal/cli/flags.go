@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
@@ -22,7 +21,8 @@ import (
 
 // lookFlags say where to look and what for. Every command that scans has them.
 type lookFlags struct {
-	kube          *genericclioptions.ConfigFlags
+	kubeconfig    string
+	overrides     clientcmd.ConfigOverrides
 	allNamespaces bool
 	names         []string
 	selectors     []string
@@ -40,10 +40,12 @@ func (f *lookFlags) add(cmd *cobra.Command) {
 	flags.DurationVar(&f.options.MinAge, "min-age", 5*time.Minute, "how long a state must have lasted to count as stuck")
 	flags.StringArrayVar(&f.selectors, "plugin-selector", nil, "label selector of the GPU DRA plugin's pods; repeatable (default: the labels of NVIDIA's charts)")
 	flags.BoolVarP(&f.allNamespaces, "all-namespaces", "A", false, "look in all namespaces, which is the default")
-	f.kube = genericclioptions.NewConfigFlags(false)
-	f.kube.CacheDir = nil // discovery is never cached: a stale cache silently drops kinds
-	f.kube.AddFlags(flags)
-	flags.Lookup("namespace").Usage = "look only in this namespace (default: all, whatever the kubeconfig says)"
+	// These are kubectl's flags too. cli-runtime's would link in all of kustomize.
+	flags.StringVar(&f.kubeconfig, clientcmd.RecommendedConfigPathFlag, "", "Path to the kubeconfig file")
+	connection := clientcmd.RecommendedConfigOverrideFlags("")
+	connection.ClusterOverrideFlags.APIServer.ShortName = "s"
+	connection.ContextOverrideFlags.Namespace.Description = "look only in this namespace (default: all, whatever the kubeconfig says)"
+	clientcmd.BindOverrideFlags(&f.overrides, flags, connection)
 }
 
 func (f *lookFlags) check() (err error) {
@@ -66,7 +68,7 @@ func (f *lookFlags) check() (err error) {
 		}
 		f.options.Plugin = append(f.options.Plugin, selector)
 	}
-	if f.namespace = *f.kube.Namespace; f.namespace == "" {
+	if f.namespace = f.overrides.Context.Namespace; f.namespace == "" {
 		return nil
 	}
 	if f.allNamespaces {
@@ -91,16 +93,21 @@ func (a *app) noteScope(f *lookFlags) {
 	}
 }
 
+func (f *lookFlags) clientConfig() clientcmd.ClientConfig {
+	loading := clientcmd.NewDefaultClientConfigLoadingRules()
+	loading.ExplicitPath = f.kubeconfig
+	loading.MigrationRules = nil // unwedge never writes a kubeconfig
+	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(loading, &f.overrides)
+}
+
 // connection is kubectl's, except that with no kubeconfig it does not try localhost:8080.
 func (f *lookFlags) connection() (*rest.Config, error) {
-	config, err := f.kube.ToRESTConfig()
-	if err != nil {
+	config, err := f.clientConfig().ClientConfig()
+	switch {
+	case clientcmd.IsEmptyConfig(err):
+		return nil, errors.New("no cluster is configured: pass --kubeconfig or --context, or set KUBECONFIG. `scan -f FILE` reads a dump instead")
+	case err != nil:
 		return nil, fmt.Errorf("reading the kubeconfig: %w", err)
-	}
-	if config.Host == clientcmd.ClusterDefaults.Server && *f.kube.APIServer == "" {
-		if raw, err := f.kube.ToRawKubeConfigLoader().RawConfig(); err != nil || raw.CurrentContext == "" && *f.kube.Context == "" {
-			return nil, errors.New("no cluster is configured: pass --kubeconfig or --context, or set KUBECONFIG. `scan -f FILE` reads a dump instead")
-		}
 	}
 	return config, nil
 }

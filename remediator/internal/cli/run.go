@@ -91,7 +91,7 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 	if !f.elect {
 		o.LeaseNamespace = ""
 	} else if o.LeaseNamespace == "" {
-		if o.LeaseNamespace, _, err = f.look.kube.ToRawKubeConfigLoader().Namespace(); err != nil {
+		if o.LeaseNamespace, _, err = f.look.clientConfig().Namespace(); err != nil {
 			return err
 		}
 	}
