@@ -12,7 +12,7 @@ stuck:
     status:
       nodeName: $ID
       providerID: example://$ID
-      conditions: [{type: InstanceTerminating, status: "True", lastTransitionTime: "2020-01-01T00:00:00Z"}]
+      conditions: [{type: InstanceTerminating, status: "True", reason: InstanceTerminating, message: "", lastTransitionTime: "2020-01-01T00:00:00Z"}]
 
 cases:
   - {name: stuck, want: repair, says: writes back as "1500M"}
