@@ -5,8 +5,11 @@ import (
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/scenarios/emptyslice"
 	"github.com/wedge-k8s/wedge/scenarios/ghostpod"
+	"github.com/wedge-k8s/wedge/scenarios/legacynodeclaim"
 	"github.com/wedge-k8s/wedge/scenarios/secondretry"
 	"github.com/wedge-k8s/wedge/scenarios/staleretry"
+	"github.com/wedge-k8s/wedge/scenarios/stucknodeclaim"
+	"github.com/wedge-k8s/wedge/scenarios/zombieclaim"
 )
 
 // All returns every scenario.
@@ -14,6 +17,9 @@ func All() []harness.Scenario {
 	return []harness.Scenario{
 		staleretry.Scenario(),
 		secondretry.Scenario(),
+		zombieclaim.Scenario(),
+		stucknodeclaim.Scenario(),
+		legacynodeclaim.Scenario(),
 		ghostpod.Scenario(),
 		emptyslice.Scenario(),
 	}
