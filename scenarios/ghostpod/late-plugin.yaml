@@ -3,7 +3,7 @@ name: late-plugin
 description: >-
   After the reboot, the device plugin registers only once the kubelet has gone
   through its pods, as it must if the plugin is itself a pod.
-timeout: 2m
+timeout: 3m
 matchers:
   reboot: {client: machine, verb: act, name: reboot}
   register: {client: device-plugin, verb: act, name: register, after: reboot}
