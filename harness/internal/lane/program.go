@@ -55,10 +55,35 @@ func (b *bed) launch(ctx context.Context, subject clusters.Subject, site cluster
 	if err != nil {
 		return nil, err
 	}
-	if err := p.start(ctx); err != nil {
+	if err := b.startAndListen(ctx, p, subject.Program.Name); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s never started: %w", subject.Program.Name, err), p.close())
 	}
 	return p, nil
+}
+
+// startAndListen returns once the program has spoken through the proxy. Until
+// then it has not started, whatever it says of itself.
+func (b *bed) startAndListen(ctx context.Context, p *program, name string) error {
+	heard, hear := context.WithCancel(ctx)
+	defer hear()
+	defer b.proxy.Tap(proxy.TapOptions{Record: func(m *proxy.Message) {
+		if m.Client == name {
+			hear()
+		}
+	}}).Close()
+	if err := p.start(ctx); err != nil {
+		return err
+	}
+	for limit := time.After(startLimit); p.Err() == nil; {
+		select {
+		case <-heard.Done():
+			return ctx.Err()
+		case <-limit:
+			return fmt.Errorf("it made no request through the proxy in %s", startLimit)
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+	return p.Err()
 }
 
 func (p *program) start(ctx context.Context) error {

@@ -1,0 +1,38 @@
+# Every target does its own set-up, and needs nothing but Go.
+
+LINT_VERSION := 2.12.2
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+
+.PHONY: build run test test-short lint soak bench dist
+
+build:
+	go build -ldflags='-s -w' -o bin/ ./cmd/...
+
+# The main job. `make run ARGS=` runs every scenario.
+ARGS ?= stale-retry
+run: build
+	bin/wedge run $(ARGS)
+
+# Subjects are built first, so that no test's timeout has to allow for that.
+# Packages run two at a time, since most of them start control planes.
+test: build
+	bin/wedge fetch
+	go test -p 2 -parallel 2 -timeout 30m $(TESTFLAGS) ./...
+
+test-short:
+	go test -short ./...
+
+GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+lint:
+	go vet ./...
+	$(GOLANGCI_LINT) run
+
+bench: build
+	bin/wedge fetch
+	go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 2h ./...
+
+soak: build
+	hack/soak bin/wedge $(or $(OUT),wedge-out/soak)
+
+dist:
+	hack/dist dist $(PLATFORMS)

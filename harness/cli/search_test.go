@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"math/bits"
+	"slices"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"pgregory.net/rapid"
+
+	"github.com/wedge-k8s/wedge/internal/reports/verdict"
+)
+
+func TestBisectProbesBothSidesOfTheTurn(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		sides := rapid.Permutation([]verdict.Verdict{verdict.NotFixed, verdict.Fixed}).Draw(t, "sides")
+		n := rapid.IntRange(2, 40).Draw(t, "versions")
+		turn, skipped := rapid.IntRange(0, n).Draw(t, "turn"), rapid.SliceOfN(rapid.IntRange(0, n-1), 0, 4).Draw(t, "skipped")
+		var probed []int
+		g := NewWithT(t)
+		g.Expect(bisect(n, func(i int) (verdict.Verdict, error) {
+			g.Expect(probed).NotTo(ContainElement(i))
+			if probed = append(probed, i); slices.Contains(skipped, i) {
+				return verdict.Inconclusive, nil
+			}
+			if i < turn {
+				return sides[0], nil
+			}
+			return sides[1], nil
+		})).To(Succeed())
+		before, after := turn-1, turn
+		for slices.Contains(skipped, before) {
+			before--
+		}
+		for slices.Contains(skipped, after) {
+			after++
+		}
+		if before >= 0 && after < n {
+			g.Expect(probed).To(ContainElements(before, after))
+		}
+		g.Expect(len(probed)).To(BeNumerically("<=", 2+bits.Len(uint(n))+len(skipped)))
+	})
+}
+
+func TestSpread(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(spread("0..2s", 3)).To(Equal([]string{"0s", "1s", "2s"}))
+	g.Expect(spread("1..3", 6)).To(Equal([]string{"1", "2", "3"}))
+	g.Expect(spread("1s", 3)).Error().To(MatchError(ContainSubstring("FROM..TO")))
+}
