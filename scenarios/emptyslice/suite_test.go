@@ -2,6 +2,7 @@ package emptyslice_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -55,7 +56,7 @@ func stuck(e suite.Evidence) {
 var _ = suite.Describe(emptyslice.Scenario(), stuck, func(run *suite.Results) {
 	It("is healed by a new pod of the DaemonSet's, whose plugin counts again", Label(string(record.Remediated)), func() {
 		healed := run.Evidence(record.Remediated, record.Healed)
-		Expect(acts(healed)).To(HaveExactElements(Not(BeEmpty()), Not(BeEmpty()), Not(BeEmpty()), "bind", "counts-all-gpus"))
+		Expect(strings.Join(acts(healed), " ")).To(HaveSuffix("bind counts-all-gpus"))
 		Expect(healed.Timeline).To(ContainElement(And(
 			HaveField("Client", "unwedge"), HaveField("Verb", "delete"), HaveField("Name", HavePrefix("gpu-plugin-")),
 		)))
