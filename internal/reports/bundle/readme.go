@@ -25,11 +25,11 @@ func readme(rec *journal.Records, b Bundle, kept *record.Artifacts) string {
 		fmt.Fprintf(&out, format, escaped...)
 	}
 	c, t := b.Case, b.Trial
-	say("# %s: %s on %s\n\n%s\n\n", c.Scenario, string(t.Outcome), verdict.Name(b.Setup.Subject), c.Summary)
-	say("## Expected\n\nWhat the user waits for comes to pass: %s.\n\n", strings.TrimSuffix(c.Victim, "."))
+	say("# %s: %s on %s\n\n%s\n\n", c.Scenario, string(t.Outcome), verdict.Name(b.Setup.Subject), verdict.Sentence(c.Summary))
+	say("## Expected\n\nThe wait for %s comes to an end.\n\n", strings.TrimSuffix(c.Victim, "."))
 	say("## Actual\n\nThe trial ended as **%s**.", string(t.Outcome))
 	if t.Outcome == record.Stuck {
-		say(" It was still so after %s, with %s running. %s", c.Settle.String(), c.Subject, c.WhyFinal)
+		say(" It was still so after %s, with %s running. %s", c.Settle.String(), c.Subject, verdict.Sentence(c.WhyFinal))
 	}
 	out.WriteString("\n\n")
 	if t.Reason != "" {
@@ -39,6 +39,9 @@ func readme(rec *journal.Records, b Bundle, kept *record.Artifacts) string {
 
 	out.WriteString("\n## Steps\n\n")
 	if c.Schedule != nil {
+		if description := sequence.Description(c.Schedule); description != "" {
+			say("%s\n\n", description)
+		}
 		say("%s reaches the API server through a proxy, which delays, reorders or fails traffic as production can, and forges none. While the workload runs, it takes these steps, whose names `schedule.yaml` defines:\n\n", c.Subject)
 		for i, step := range c.Schedule.Steps {
 			say("%s. %s\n", fmt.Sprint(i+1), step)

@@ -19,7 +19,7 @@ func Text(s string) string {
 			b.WriteString("&gt;")
 		case r == '&':
 			b.WriteString("&amp;")
-		case r == '@':
+		case r == '@' && (i == 0 || !strings.ContainsAny(s[i-1:i], "abcdefghijklmnopqrstuvwxyz0123456789")):
 			// GitHub finds mentions after unescaping, so only a word joiner stops one.
 			b.WriteString("@&#8288;")
 		case strings.ContainsRune("\\`*_[]|~$#", r),

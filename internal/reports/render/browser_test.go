@@ -141,7 +141,7 @@ func TestInChromium(t *testing.T) {
 		must(t, chromedp.Do(b.ctx, chromedp.KeyEvent(kb.ArrowRight)))
 		b.holds(t, "an arrow key shows the next", `/^010+$/.test(`+shown+`)`)
 		must(t, chromedp.Do(b.ctx, chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Enter)))
-		b.holds(t, "Enter unfolds the earlier writes", `document.activeElement.closest('.earlier').open`)
+		b.holds(t, "Enter unfolds the earlier rows", `document.activeElement.closest('.earlier').open`)
 	})
 	for name, rep := range map[string]report{"phone": night, "sweep": sweep(t), "bisect": bisect(t), "hostile": hostileRun(t)} {
 		t.Run(name, func(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 
 const (
 	maxRows = 120
+	leadUp  = 8
 	// shownChanges of a write are in view, and the rest a click away.
 	shownChanges = 3
 	maxExcerpt   = 48 << 10
@@ -24,6 +25,10 @@ type figure struct {
 	Sides   []side
 	Clients []string
 	Style   template.CSS
+	// Crowded says that the columns' names must slant to fit.
+	Crowded bool
+	// Description is the schedule's.
+	Description string
 	// Earlier is folded away. After starts where two trials part.
 	Earlier, Before, After []block
 	EarlierRows            int
@@ -70,27 +75,35 @@ func newFigure(rec *journal.Records, trials []*record.Trial) figure {
 			s.Problem = err.Error()
 		} else {
 			s.diagram = sequence.Build(kept)
+			if len(trials) == 2 {
+				s.diagram = s.diagram.Gist(subject)
+			}
 			s.diagram.Shorten(maxRows)
 			s.Objects, s.Log = excerpt(kept.Objects, false), excerpt(kept.Log, true)
 		}
 		f.Sides, diagrams = append(f.Sides, s), append(diagrams, s.diagram)
 	}
+	if i := slices.IndexFunc(rec.Run.Cases, func(c record.Case) bool { return c.ID == trials[0].Case }); i >= 0 {
+		f.Description = sequence.Description(rec.Run.Cases[i].Schedule)
+	}
 	f.Clients = sequence.Clients(subject, diagrams...)
-	lane := min(72, max(44, 330/len(trials)*3/2/(len(f.Clients)+1)))
+	lane := min(72, max(40, 500/len(trials)/(len(f.Clients)+1)))
+	f.Crowded = lane < 60
 	f.Style = template.CSS(fmt.Sprintf("--sides:%d;--api:%d;--lane:%dpx", len(trials), len(f.Clients), lane))
 
 	left := f.rows(diagrams[0])
 	if len(trials) == 1 {
-		opening := 0
-		if slices.ContainsFunc(diagrams[0].Rows, sequence.Row.Marked) {
-			opening = diagrams[0].Opening(len(left))
-		}
+		opening := diagrams[0].Opening()
 		f.Earlier, f.Before, f.EarlierRows = []block{{left[:opening]}}, []block{{left[opening:]}}, opening
 		return f
 	}
 	right := f.rows(diagrams[1])
 	aligned := sequence.Align(diagrams[0], diagrams[1])
-	opening := diagrams[0].Opening(aligned.Parting.Stuck)
+	opening := -1
+	if len(diagrams[0].Holds) == 0 {
+		// With nothing held, only the last rows before the parting lead up to it.
+		opening = aligned.Parting.Stuck - leadUp
+	}
 	var from sequence.Pair
 	for _, to := range append(aligned.Anchors, aligned.Parting) {
 		b := block{left[from.Stuck:to.Stuck], right[from.Clean:to.Clean]}
@@ -123,11 +136,14 @@ func (f figure) rows(d *sequence.Diagram) []figureRow {
 				row.Class += class.name
 			}
 		}
-		for _, h := range d.Holds {
+		for n, h := range d.Holds {
 			if r.At < h.From || r.At > h.To {
 				continue
 			}
 			bar := holdBar{Class: "hold", Style: column(h.Client)}
+			if slices.ContainsFunc(d.Holds[:n], func(o sequence.Hold) bool { return o.Client == h.Client && !o.Watch && o.To > h.From }) {
+				bar.Class += " second"
+			}
 			if h.Watch {
 				bar = holdBar{Class: "hold watch"}
 			}

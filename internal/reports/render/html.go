@@ -86,7 +86,7 @@ func pageFuncs() template.FuncMap {
 		"interval": interval, "seconds": seconds, "count": count, "conditions": conditions, "caveats": caveats,
 		"provenance": provenance, "conclusion": conclusion, "remarks": remarks, "surprises": surprises,
 		"reasonHeading": reasonHeading, "countsTable": countsTable, "answer": answer, "certainty": certainty,
-		"tone": tone, "sign": sign, "gauge": newGauge, "healBar": healBar, "troubles": troubles,
+		"sentence": verdict.Sentence, "tone": tone, "sign": sign, "gauge": newGauge, "healBar": healBar, "troubles": troubles,
 		"inc": func(i int) int { return i + 1 },
 		"web": func(link string) bool { return strings.HasPrefix(link, "https://") },
 	}
@@ -101,7 +101,7 @@ func title(rep *verdict.Report) (title, subtitle string) {
 		return strings.TrimSuffix(title, "."), subtitle
 	case len(rep.Sweeps) > 0:
 		s := rep.Sweeps[0]
-		return fmt.Sprintf("%s against %s", s.Scenario, s.Parameter), s.Window
+		return fmt.Sprintf("%s: stuck rate against %s", s.Scenario, s.Parameter), s.Window
 	case len(results) == 1 && rep.Command != "explore":
 		return results[0].Case + ": " + answer(results[0]), certainty(results[0])
 	}

@@ -52,7 +52,7 @@ func markdownBlocks(rep *verdict.Report) []string {
 		blocks = append(blocks, markdown.Table(sweepTable(s)))
 	}
 	for _, r := range detailed(rep) {
-		add("\n## %s\n\n%s\n\n%s.\n\n", r.Case, r.Summary, conditions(r))
+		add("\n## %s\n\n%s\n\n%s.\n\n", r.Case, verdict.Sentence(r.Summary), conditions(r))
 		blocks = append(blocks, markdown.Table(countsTable(r))+"\n")
 		for _, a := range r.Arms {
 			for _, remark := range append(remarks(a), stepsFired(a)) {

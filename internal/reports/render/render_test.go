@@ -221,7 +221,7 @@ func TestJSONFollowsThePublishedSchema(t *testing.T) {
 		must(t, err)
 		return schema.Validate(value)
 	}
-	for _, rep := range []report{nightly(t), sweep(t), bisect(t), hostileRun(t), judge(t, reportstest.New("explore"))} {
+	for _, rep := range []report{nightly(t), version1(t), sweep(t), bisect(t), hostileRun(t), judge(t, reportstest.New("explore"))} {
 		must(t, validate(rep.as(t, "json")))
 	}
 	reportstest.Refused(t, validate(strings.Replace(bisect(t).as(t, "json"), `"upperBound"`, `"bound"`, 1)), "upperBound")

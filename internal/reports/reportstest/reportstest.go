@@ -30,7 +30,7 @@ func (r *Run) Case(id string) *record.Case {
 	}
 	scenario, _, _ := strings.Cut(id, "@")
 	r.Run.Cases = append(r.Run.Cases, record.Case{
-		ID: id, Scenario: scenario, Summary: "A stale write undoes a reset.", Victim: "the Job starts", Subject: "kueue",
+		ID: id, Scenario: scenario, Summary: "A stale write undoes a reset.", Victim: "the Job to start", Subject: "kueue",
 		Timing: record.Forced, Cluster: "envtest", Settle: time.Second, Deadline: time.Minute, WhyFinal: "Nothing looks again.",
 		Schedule: &record.Schedule{Name: "late-write", YAML: "version: 1\n", Steps: []string{"hold write", "release write"}},
 	})

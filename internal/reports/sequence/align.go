@@ -19,15 +19,19 @@ type Alignment struct {
 func Align(stuck, clean *Diagram) Alignment {
 	pairs := match(stuck.Rows, clean.Rows)
 	parting := Pair{slices.IndexFunc(stuck.Rows, func(r Row) bool { return r.Fatal }), -1}
-	if parting.Stuck < 0 {
-		if parting.Stuck = firstOwn(stuck.Rows, clean.Rows); parting.Stuck == len(stuck.Rows) {
-			parting = Pair{-1, firstOwn(clean.Rows, stuck.Rows)}
-		}
+	if parting.Stuck >= 0 {
+		parting.Stuck = firstOfSeries(stuck.Rows, parting.Stuck)
+	} else if parting.Stuck = firstOwn(stuck.Rows, clean.Rows); parting.Stuck == len(stuck.Rows) {
+		parting = Pair{-1, firstOwn(clean.Rows, stuck.Rows)}
 	}
 	var a Alignment
 	for _, p := range pairs {
 		if p.Stuck == parting.Stuck || p.Clean == parting.Clean {
 			a.Parting = p
+			// The blamed event may come in both trials, which then part over what follows it.
+			if x, y := stuck.Rows[p.Stuck], clean.Rows[p.Clean]; x.Fatal && x.Refused == y.Refused && slices.EqualFunc(x.Changes, y.Changes, alike) {
+				a.Anchors, a.Parting = append(a.Anchors, p), Pair{p.Stuck + 1, p.Clean + 1}
+			}
 			return a
 		}
 		if parting.Stuck >= 0 && p.Stuck > parting.Stuck || parting.Clean >= 0 && p.Clean > parting.Clean {
@@ -37,6 +41,17 @@ func Align(stuck, clean *Diagram) Alignment {
 	}
 	a.Parting = Pair{max(a.Parting.Stuck, parting.Stuck), max(a.Parting.Clean, parting.Clean)}
 	return a
+}
+
+// firstOfSeries goes back from a write to one of several replicas to where its client began on them.
+func firstOfSeries(rows []Row, i int) int {
+	last := rows[i]
+	if last.family == "" || last.Held > 0 || !slices.ContainsFunc(rows, func(r Row) bool { return r.family == last.family && r.Fellows > 0 }) {
+		return i
+	}
+	return slices.IndexFunc(rows, func(r Row) bool {
+		return r.family == last.family && r.Client == last.Client && r.Verb == last.Verb && r.Subresource == last.Subresource
+	})
 }
 
 // effect is what a write does, less the values, many of which are random.
@@ -70,7 +85,7 @@ func likeness(a, b Row) int {
 	switch {
 	case a.Kind != b.Kind || a.topic != b.topic:
 		return 0
-	case a.Fatal && b.Witness:
+	case a.Fatal && b.Witness && b.Refused:
 		return 100
 	case a.Kind == Step:
 		return 4
@@ -81,6 +96,11 @@ func likeness(a, b Row) int {
 	}
 	if a.Refused == b.Refused && effect(a) == effect(b) {
 		score += 2
+	}
+	for _, c := range a.Changes {
+		if slices.Contains(b.Changes, c) {
+			score++
+		}
 	}
 	return score
 }

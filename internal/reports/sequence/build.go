@@ -1,7 +1,6 @@
 package sequence
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -25,7 +24,9 @@ type builder struct {
 	written map[uint64]bool
 	// ordinals tell objects of one resource apart without their random names.
 	ordinals map[string][]objectKey
-	// steered says that a schedule ran, and so marks the rows that matter.
+	// objects counts those of each resource.
+	objects map[string]int
+	// steered says that a schedule ran, and so marked the rows that matter.
 	steered bool
 }
 
@@ -35,6 +36,7 @@ func Build(a *record.Artifacts) *Diagram {
 	b := &builder{
 		name: a.Name, events: a.Timeline, bodies: make([]object, len(a.Timeline)), histories: histories{},
 		requests: map[int]int{}, answers: map[int]int{}, written: map[uint64]bool{}, ordinals: map[string][]objectKey{},
+		objects: map[string]int{},
 	}
 	for i, e := range b.events {
 		if e.Resource != "secrets" {
@@ -50,8 +52,12 @@ func Build(a *record.Artifacts) *Diagram {
 			b.steered = true
 		}
 	}
-	for i, e := range b.events {
-		switch e.Kind {
+	for key := range b.histories {
+		b.objects[key.resource]++
+	}
+	b.events = slices.Clone(b.events)
+	for _, i := range b.order() {
+		switch e := b.events[i]; e.Kind {
 		case record.Step:
 			b.add(Row{Kind: Step, At: e.At, Text: e.Text, topic: e.Text})
 		case record.Note:
@@ -65,6 +71,24 @@ func Build(a *record.Artifacts) *Diagram {
 		}
 	}
 	return &b.Diagram
+}
+
+// order lists the events by when they took effect. A write's watch event, and
+// what a client does about it, can cross the proxy before the write's answer:
+// such an answer moves up to that watch event, and takes its time.
+func (b *builder) order() []int {
+	order, place, bySeq := make([]int, len(b.events)), make([]int, len(b.events)), map[int]int{}
+	for i, e := range b.events {
+		order[i], place[i], bySeq[e.Seq] = i, 2*i, i
+		if h := b.histories[keyOf(e, b.bodies[i])]; h != nil && e.Kind == record.Response {
+			first := h.firstSeen[versionOf(b.bodies[i])]
+			if watch, ok := bySeq[first]; ok && first > e.Request && b.events[watch].Kind == record.Watch {
+				place[i], b.events[i].At = 2*watch-1, b.events[watch].At
+			}
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return place[a] - place[b] })
+	return order
 }
 
 // add tidies a row, and counts it with the one before if it repeats that.
@@ -83,7 +107,9 @@ func (b *builder) add(r Row) {
 	r.Changes = r.Changes[:min(len(r.Changes), maxChanges)]
 	for i := range r.Changes {
 		c := &r.Changes[i]
-		c.Path = strings.TrimPrefix(strings.TrimPrefix(c.Path, "metadata."), cmp.Or(r.Subresource, "metadata")+".")
+		if c.Path = strings.TrimPrefix(c.Path, "metadata."); r.Subresource == "status" || r.Kind == Delivery {
+			c.Path = strings.TrimPrefix(c.Path, "status.")
+		}
 		for _, s := range []*string{&c.Path, &c.From, &c.To} {
 			tidy(s, 120)
 		}
@@ -106,8 +132,13 @@ func (b *builder) row(kind Kind, i int) (Row, *history) {
 	h := cmp.Or(b.histories[key], &history{})
 	r := Row{
 		Kind: kind, At: e.At, Client: e.Client, Verb: e.Verb, Subresource: e.Subresource,
-		Object: strings.TrimSpace(cmp.Or(h.kind, e.Resource) + " " + key.name),
+		Object: cmp.Or(h.kind, e.Resource), resource: e.Resource, request: e.Request,
+		family: text(h.state(h.api(nil), len(h.versions)), "metadata", "generateName"),
 		Held:   e.Held, Fault: e.Fault, Fatal: e.Fatal, Witness: e.Witness,
+	}
+	// The only object of its kind needs no name.
+	if h.kind == "" || b.objects[e.Resource] > 1 {
+		r.Object = strings.TrimSpace(r.Object + " " + key.name)
 	}
 	if e.Verb == "apply" && e.FieldManager != e.Client {
 		r.Manager = e.FieldManager
@@ -123,100 +154,6 @@ func (b *builder) row(kind Kind, i int) (Row, *history) {
 	return r, h
 }
 
-// request shows a request where it was sent, if it was then kept back.
-func (b *builder) request(i int) {
-	e := b.events[i]
-	answer, ok := b.answers[e.Seq]
-	if !ok || b.events[answer].Held == 0 {
-		return
-	}
-	r, h := b.row(Sent, i)
-	r.Held = b.events[answer].Held
-	if e.Verb != "create" && e.Verb != "delete" {
-		// Against what the client knew, the write shows what it meant to do.
-		r.Changes = b.asked(i, h, cmp.Or(h.watched(e.Client, e.Seq), h.current(e.Seq)))
-	}
-	if seen, now := h.watched(e.Client, e.Seq), h.current(e.Seq); seen > 0 && seen < now {
-		r.Stale = fmt.Sprintf("From a stale cache: its watch has shown rev %d, but the object is at rev %d.", seen, now)
-	}
-	b.add(r)
-	b.Holds = append(b.Holds, Hold{Client: r.Client, From: e.At, To: b.events[answer].At})
-}
-
-// asked is what a request's body would change in a revision.
-func (b *builder) asked(i int, h *history, revision int) []Change {
-	body := b.bodies[i]
-	if body == nil {
-		return nil
-	}
-	changes := diff(h.state(h.api(body), revision), body, b.events[i].Verb != "update")
-	return slices.DeleteFunc(changes, func(c Change) bool {
-		return c.Path == "metadata.name" || c.Path == "metadata.namespace" ||
-			b.events[i].Subresource == "status" && !strings.HasPrefix(c.Path, "status.")
-	})
-}
-
-func (b *builder) response(i int) {
-	e := b.events[i]
-	marked := e.Fatal || e.Witness || e.Held > 0 || e.Fault != ""
-	if !marked && (chatter(e.Resource) || slices.Contains([]string{"get", "list", "watch"}, e.Verb)) {
-		return
-	}
-	r, h := b.row(Call, i)
-	r.Status, r.Text = e.Status, e.Text
-	r.Refused = e.Status >= 400 || e.Status == 0 && e.Text != ""
-	sent, hasRequest := b.requests[e.Request]
-	version, landedOn := versionOf(b.bodies[i]), h.current(e.Seq)
-	switch {
-	case e.Verb == "act":
-		r.Kind = Act
-	case r.Refused:
-		if hasRequest && marked && e.Verb != "create" && e.Verb != "delete" {
-			r.Changes = b.asked(sent, h, landedOn)
-		}
-	case e.Verb == "update" || e.Verb == "patch" || e.Verb == "apply" || e.Verb == "delete":
-		// An answer with a version that is already known means that nothing was written.
-		if fresh := version != 0 && !b.written[version] && (!hasRequest || h.firstSeen[version] > e.Request); fresh {
-			r.Revision = h.revision(version)
-			landedOn = r.Revision - 1
-			if before := h.state(text(b.bodies[i], "apiVersion"), landedOn); before != nil {
-				r.Changes = diff(before, b.bodies[i], false)
-			} else if hasRequest && e.Verb != "delete" {
-				r.Changes = b.asked(sent, h, 0)
-			}
-			b.written[version] = true
-		} else if version == 0 && hasRequest && e.Verb != "delete" {
-			r.Changes = b.asked(sent, h, landedOn)
-		}
-		if len(r.Changes) == 0 && e.Verb != "delete" {
-			if !marked {
-				return
-			}
-			r.Text = "changed nothing"
-		}
-	case e.Verb == "create" && version != 0:
-		r.Revision, b.written[version] = h.revision(version), true
-	}
-	if hasRequest && (marked || !b.steered && !r.Refused) {
-		r.Stale = b.staleness(sent, h, landedOn, r.Refused)
-	}
-	b.add(r)
-}
-
-// staleness explains a write whose object moved on from what the client had been shown.
-func (b *builder) staleness(sent int, h *history, landedOn int, refused bool) string {
-	e := b.events[sent]
-	based, seen := h.revision(versionOf(b.bodies[sent])), h.watched(e.Client, e.Seq)
-	guarded := bytes.Contains(e.Object, []byte(`resourceVersion"`)) && !bytes.Contains(e.Object, []byte(`"resourceVersion":""`))
-	switch {
-	case refused && based > 0 && based < landedOn:
-		return fmt.Sprintf("It carries the resourceVersion of rev %d, and the object is at rev %d.", based, landedOn)
-	case !refused && !guarded && len(e.Object) > 0 && seen > 0 && seen < landedOn:
-		return fmt.Sprintf("Sent having watched up to rev %d, it lands on rev %d: it carries no resourceVersion.", seen, landedOn)
-	}
-	return ""
-}
-
 func (b *builder) watch(i int) {
 	e := b.events[i]
 	if e.Held == 0 && !e.Fatal && !e.Witness || e.Type == "BOOKMARK" {
@@ -226,6 +163,14 @@ func (b *builder) watch(i int) {
 	r.Verb, r.Revision = e.Type, h.revision(versionOf(b.bodies[i]))
 	if before := h.state(text(b.bodies[i], "apiVersion"), r.Revision-1); before != nil && e.Type == "MODIFIED" {
 		r.Changes = diff(before, b.bodies[i], false)
+	}
+	// A client with two watches of a resource gets each event twice.
+	if twin := slices.IndexFunc(b.Rows, func(o Row) bool {
+		return o.Kind == Delivery && o.topic == r.topic && o.Verb == r.Verb && o.Revision == r.Revision
+	}); twin >= 0 {
+		first := &b.Rows[twin]
+		first.Fatal, first.Witness = first.Fatal || r.Fatal, first.Witness || r.Witness
+		return
 	}
 	b.add(r)
 	if e.Held > 0 {

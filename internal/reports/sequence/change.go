@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Change is what a write did to one field. From is empty for a field that it
@@ -67,12 +68,15 @@ type differ struct {
 func diff(before, after object, partial bool) []Change {
 	d := differ{partial: partial}
 	d.objects("", before, after)
-	// A changed value says more than a field that came or went.
+	// A changed value says more than a new field, and that more than a lost one.
 	rank := func(c Change) int {
-		if c.From != "" && c.To != "" && !strings.HasSuffix(c.Path, ".message") {
-			return 0
+		switch {
+		case c.To == "":
+			return 2
+		case c.From == "" || strings.HasSuffix(c.Path, ".message"):
+			return 1
 		}
-		return 1
+		return 0
 	}
 	slices.SortStableFunc(d.changes, func(a, b Change) int { return rank(a) - rank(b) })
 	return d.changes
@@ -106,7 +110,7 @@ func (d *differ) values(path string, before, after any) {
 	toObject, isObject := after.(object)
 	fromList, wasList := before.([]any)
 	toList, isList := after.([]any)
-	section := !strings.Contains(path, ".") || strings.HasPrefix(path, "metadata.")
+	section := !strings.Contains(path, ".") || path == "metadata.labels" || path == "metadata.annotations"
 	switch {
 	case wasObject && isObject, section && (wasObject && after == nil || before == nil && isObject):
 		d.objects(path, fromObject, toObject)
@@ -174,8 +178,14 @@ func brief(value any, depth int) string {
 	case nil:
 		return ""
 	case string:
+		if at, err := time.Parse(time.RFC3339, v); err == nil {
+			return at.Format(time.TimeOnly)
+		}
 		return shorten(cmp.Or(v, `""`), limit)
 	case []any:
+		if len(v) > 2 {
+			return fmt.Sprintf("[%d items]", len(v))
+		}
 		for _, item := range v {
 			parts = append(parts, brief(item, depth+1))
 		}
@@ -185,11 +195,11 @@ func brief(value any, depth int) string {
 			return c
 		}
 		for _, field := range slices.Sorted(maps.Keys(v)) {
-			if depth == 0 && !bookkeeping(field) && field != "message" && field != "name" && v[field] != nil {
+			if depth == 0 && !bookkeeping(field) && field != "message" && v[field] != nil {
 				parts = append(parts, field+": "+brief(v[field], depth+1))
 			}
 		}
-		return "{" + cmp.Or(shorten(strings.Join(parts, ", "), limit), "…") + "}"
+		return "{" + cmp.Or(shorten(strings.Join(parts, ", "), limit), text(v, "name"), "…") + "}"
 	}
 	return fmt.Sprint(value)
 }

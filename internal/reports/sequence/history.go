@@ -2,6 +2,7 @@ package sequence
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strconv"
 
@@ -19,7 +20,7 @@ type history struct {
 	firstSeen map[uint64]int
 	// states holds each version by API version, since clients may speak different ones.
 	states map[string]map[uint64]object
-	// delivered lists what each client's watches showed it.
+	// delivered lists what each client's watches and reads showed it.
 	delivered map[string][]delivery
 }
 
@@ -41,8 +42,12 @@ func versionOf(o object) uint64 {
 }
 
 func (hs histories) add(e record.Event, body object) {
+	if h := hs[keyOf(e, nil)]; h != nil && e.Kind == record.Response && e.Verb == "get" && e.Status == http.StatusOK {
+		// A client that reads past its cache is up to date.
+		h.delivered[e.Client] = append(h.delivered[e.Client], delivery{e.Seq, h.versions[len(h.versions)-1]})
+	}
 	version := versionOf(body)
-	if version == 0 || e.Kind == record.Request {
+	if version == 0 || e.Kind == record.Request || e.Verb == "deletecollection" {
 		return
 	}
 	key, api := keyOf(e, body), text(body, "apiVersion")
@@ -60,7 +65,9 @@ func (hs histories) add(e record.Event, body object) {
 	if h.states[api] == nil {
 		h.states[api] = map[uint64]object{}
 	}
-	h.states[api][version] = body
+	if h.states[api][version] == nil {
+		h.states[api][version] = body
+	}
 	if e.Kind == record.Watch {
 		h.delivered[e.Client] = append(h.delivered[e.Client], delivery{e.Seq, version})
 	}
@@ -94,7 +101,7 @@ func (h *history) current(seq int) int {
 	return 0
 }
 
-// watched is the last revision that a client's watch had shown it before an event.
+// watched is the last revision that a client had been shown before an event.
 func (h *history) watched(client string, seq int) int {
 	shown := h.delivered[client]
 	i, _ := slices.BinarySearchFunc(shown, seq, func(d delivery, seq int) int { return d.seq - seq })

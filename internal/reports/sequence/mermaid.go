@@ -8,13 +8,10 @@ import (
 	"unicode"
 )
 
-// Mermaid draws the diagram, from its opening on, in Mermaid's language.
+// Mermaid draws the diagram's gist in Mermaid's language.
 func (d *Diagram) Mermaid(subject string) string {
 	const maxChanges = 3
-	shown := &Diagram{Rows: d.Rows}
-	if slices.ContainsFunc(d.Rows, Row.Marked) {
-		shown.Rows = d.Rows[d.Opening(len(d.Rows)):]
-	}
+	shown := d.Gist(subject)
 	// GitHub refuses to draw more than 50,000 characters.
 	shown.Shorten(40)
 	clients := Clients(subject, shown)
@@ -88,6 +85,7 @@ func (r Row) Tags() []string {
 	add(r.Fault == "failed", "failed by the schedule")
 	add(r.Fault != "" && r.Fault != "failed", "answer %s", r.Fault)
 	add(r.Revision > 0, "rev %d", r.Revision)
+	add(r.Fellows > 0, "%d replicas alike", r.Fellows+1)
 	add(r.Times > 1, "%d times", r.Times)
 	return tags
 }
@@ -97,7 +95,7 @@ func mermaidText(s string) string {
 	var b strings.Builder
 	for _, r := range shorten(strings.Join(strings.Fields(s), " "), 110) {
 		switch {
-		case unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" .,-+/()[]=→−…‹›", r):
+		case unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" .,:-+/()[]{}=→−…‹›", r):
 			b.WriteRune(r)
 		case unicode.IsGraphic(r):
 			fmt.Fprintf(&b, "#%d;", r)

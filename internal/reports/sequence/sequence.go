@@ -51,9 +51,16 @@ type Row struct {
 	Fatal, Witness bool
 	// Times counts the alike rows that this one stands for.
 	Times int
+	// Fellows counts the other replicas to which the same was done, sooner or later.
+	Fellows int
 
 	// topic is the same for rows of two trials that do the same to the same object.
-	topic string
+	topic    string
+	resource string
+	// family is the prefix that the object's name shares with its fellow replicas.
+	family string
+	// request is the Seq that a Sent row shares with its Call and its Hold.
+	request int
 }
 
 // Marked says whether the schedule had a hand in the row, or points at it.
@@ -64,8 +71,10 @@ func (r Row) Title() string {
 	switch {
 	case r.Kind == Step || r.Kind == Note:
 		return r.Text
-	case r.Kind == Act:
-		return r.Object
+	case r.Verb == "act":
+		return r.Client + ": " + r.Object
+	case r.Kind == Delivery:
+		return fmt.Sprintf("watch event: %s %s", r.Object, r.Verb)
 	case r.Subresource != "":
 		return fmt.Sprintf("%s %s of %s", r.Verb, r.Subresource, r.Object)
 	}
@@ -77,6 +86,8 @@ type Hold struct {
 	Client   string
 	Watch    bool
 	From, To time.Duration
+
+	request int
 }
 
 // Diagram is one trial's rows, in order.
@@ -145,12 +156,9 @@ func (d *Diagram) Shorten(limit int) {
 }
 
 // Opening is the index of the first row worth showing: shortly before the
-// schedule first has a hand in the trial, or before the row at index latest.
-func (d *Diagram) Opening(latest int) int {
+// schedule first has a hand in the trial, or 0 if it has none.
+func (d *Diagram) Opening() int {
 	first := slices.IndexFunc(d.Rows, func(r Row) bool { return r.Marked() || r.Kind == Step })
-	if first < 0 || first > latest {
-		first = max(latest-3, 0)
-	}
 	// The last thing that somebody else did is what set the subject off.
 	for i := first - 1; i >= max(first-4, 0); i-- {
 		if d.Rows[i].Client != "" && d.Rows[i].Client != d.Rows[first].Client {

@@ -22,12 +22,12 @@ func describe(rows []Row) string {
 
 func TestTheRaceCanBeRead(t *testing.T) {
 	stuck, clean := Build(reportstest.Race(false)), Build(reportstest.Race(true))
-	want := `user patch Widget w [rev 1] [+ status.state: New]
-autoscaler patch Widget w [rev 2] [status.state: New → Failed]
-kueue patch Widget w [held] [status.state: Failed → Retry]
+	want := `user patch Widget [rev 1] [+ status.state: New]
+autoscaler patch Widget [rev 2] [status.state: New → Failed]
+kueue patch Widget [held] [status.state: Failed → Retry]
 step 1: hold write [] []
-kueue patch Widget w [rev 3] [status.state: Failed → Pending]
-kueue patch Widget w [fatal 4ms late rev 4] [status.state: Pending → Retry] Sent having watched up to rev 2, it lands on rev 3: it carries no resourceVersion.
+kueue patch Widget [rev 3] [status.state: Failed → Pending]
+kueue patch Widget [fatal 4ms late rev 4] [status.state: Pending → Retry] Made having seen rev 2, it lands on rev 3. It has no resourceVersion to stop it.
 step 2: release write [] []
 `
 	if got := describe(stuck.Rows); got != want {
@@ -37,8 +37,60 @@ step 2: release write [] []
 	if !stuck.Rows[parting.Stuck].Fatal {
 		t.Errorf("the trials part at %+v", stuck.Rows[parting.Stuck])
 	}
-	reportstest.Contains(t, describe(clean.Rows[parting.Clean:][:1]), "refused 409", "resourceVersion of rev 2, and the object is at rev 3")
-	reportstest.Contains(t, stuck.Mermaid("kueue"), "participant c1 as kueue", "0.15)\n    c1->>api: patch Widget w<br/>(fatal")
+	reportstest.Contains(t, describe(clean.Rows[parting.Clean:][:1]), "refused 409", "Made from rev 2, it meets rev 3")
+	reportstest.Contains(t, stuck.Mermaid("kueue"), "participant c1 as kueue", "0.15)\n    c1->>api: patch Widget<br/>(fatal")
+}
+
+func TestAWriteComesBeforeWhatItSetOff(t *testing.T) {
+	var tl reportstest.Timeline
+	tl.Write("user", `"spec":{"n":1}`)
+	cause := tl.Send("user", 0, `"spec":{"n":2}`)
+	tl.Add(record.Event{Kind: record.Watch, Client: "kueue", Object: reportstest.Widget(2, `"spec":{"n":2}`)})
+	tl.Add(record.Event{Kind: record.Response, Client: "kueue", Verb: "act", Name: "react"})
+	tl.Accept(cause, `"spec":{"n":2}`)
+	reportstest.Contains(t, describe(Build(&tl.Artifacts).Rows), "[spec.n: 1 → 2]\nkueue kueue: react")
+}
+
+func TestAClientThatReadsIsNotCalledStale(t *testing.T) {
+	for _, reads := range []bool{false, true} {
+		var tl reportstest.Timeline
+		tl.Add(record.Event{Kind: record.Watch, Client: "kueue", Object: tl.Write("user", `"spec":{"n":1}`).Object})
+		tl.Write("user", `"spec":{"n":2}`)
+		if reads {
+			tl.Add(record.Event{Kind: record.Response, Client: "kueue", Verb: "get", Status: 200})
+		}
+		tl.Write("kueue", `"spec":{"n":3}`)
+		if stale := Build(&tl.Artifacts).Rows[2].Stale; (stale == "") != reads {
+			t.Errorf("reads is %v, and the remark %q", reads, stale)
+		}
+	}
+}
+
+func TestReplicasAreShownOnce(t *testing.T) {
+	var tl reportstest.Timeline
+	version := 0
+	write := func(resource, name, status string) *record.Event {
+		version++
+		object := fmt.Appendf(nil, `{"kind":"K","metadata":{"name":%q,"generateName":"p-","resourceVersion":"%d"},"status":{%s}}`, name, version, status)
+		return tl.Add(record.Event{Kind: record.Response, Client: "kubelet", Verb: "patch", Resource: resource, Subresource: "status", Name: name, Status: 200, Object: object})
+	}
+	for _, phase := range []string{"Running", "Failed"} {
+		for i, name := range []string{"p-a", "p-b", "p-c"} {
+			write("pods", name, fmt.Sprintf(`"phase":%q`, phase)).Fatal = phase == "Failed" && i == 2
+			write("queues", "q", fmt.Sprint(`"pending":`, version))
+		}
+	}
+	want := "kubelet patch status of K p-a [fatal rev 2 3 replicas alike] [phase: Running → Failed]\n"
+	if got := describe(Build(&tl.Artifacts).Gist("kubelet").Rows); got != want {
+		t.Errorf("got:\n%swant:\n%s", got, want)
+	}
+}
+
+func TestTheLastFinalizerIsSeenToGo(t *testing.T) {
+	var tl reportstest.Timeline
+	tl.Write("user", `"finalizers":["f"]`)
+	tl.Add(record.Event{Kind: record.Response, Request: tl.Send("karpenter", 0, `"finalizers":null`), Client: "karpenter", Verb: "patch", Status: 200, Object: reportstest.Widget(1, `"finalizers":null`)})
+	reportstest.Contains(t, describe(Build(&tl.Artifacts).Rows), "karpenter patch Widget [] [− finalizers: f]")
 }
 
 func TestChanges(t *testing.T) {
@@ -48,7 +100,7 @@ func TestChanges(t *testing.T) {
 		want          string
 	}{
 		{`{"metadata":{"resourceVersion":"1","generation":1}}`, `{"metadata":{"resourceVersion":"2","generation":2}}`, false, "[]"},
-		{`{"metadata":{"finalizers":["a","b"]}}`, `{"metadata":{"finalizers":["c","b"]}}`, false, "[− metadata.finalizers: a + metadata.finalizers: c]"},
+		{`{"metadata":{"finalizers":["a","b"]}}`, `{"metadata":{"finalizers":["c","b"]}}`, false, "[+ metadata.finalizers: c − metadata.finalizers: a]"},
 		{`{"c":[{"type":"A","status":"True"},{"type":"B","status":"True"}]}`, `{"c":[{"type":"B","status":"False","reason":"Why","message":"m"},{"type":"A","status":"True"}]}`, false, "[c[B]: True → False (Why)]"},
 		{`{"c":[{"type":"A","status":"True","message":"x"}]}`, `{"c":[{"type":"A","status":"True","message":"y"}]}`, false, "[c[A].message: x → y]"},
 		{`{"spec":{"a":1,"n":9007199254740993}}`, `{"spec":{"n":9007199254740992}}`, false, "[spec.n: 9007199254740993 → 9007199254740992 − spec.a: 1]"},
@@ -70,7 +122,7 @@ func TestNoiseIsLeftOut(t *testing.T) {
 	for range 3 {
 		tl.Add(record.Event{Kind: record.Response, Client: "kueue", Verb: "update", Status: 409})
 	}
-	if got, want := describe(Build(&tl.Artifacts).Rows), "kueue patch Widget w [rev 1] [+ spec.n: 1]\nkueue update Widget w [refused 409 3 times] []\n"; got != want {
+	if got, want := describe(Build(&tl.Artifacts).Rows), "kueue patch Widget [rev 1] [+ spec.n: 1]\nkueue update Widget [refused 409 3 times] []\n"; got != want {
 		t.Errorf("got:\n%swant:\n%s", got, want)
 	}
 }
@@ -116,6 +168,9 @@ func TestAnyTwoTimelinesCanBeDrawn(t *testing.T) {
 	fatal := func(r Row) bool { return r.Fatal }
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := Build(timeline.Draw(t, "a")), Build(timeline.Draw(t, "b"))
+		if rapid.Bool().Draw(t, "gist") {
+			a, b = a.Gist("a"), b.Gist("a")
+		}
 		blamed := slices.ContainsFunc(a.Rows, fatal)
 		if a.Shorten(4); len(a.Rows) > 9 || slices.ContainsFunc(a.Rows, fatal) != blamed {
 			t.Fatalf("shortened to:\n%s", describe(a.Rows))
@@ -127,8 +182,8 @@ func TestAnyTwoTimelinesCanBeDrawn(t *testing.T) {
 			}
 			last = p
 		}
-		if a.Opening(aligned.Parting.Stuck) > aligned.Parting.Stuck || b.Mermaid("a") == "" {
-			t.Fatal("the diagram opens after the parting, or has no Mermaid")
+		if drawn := b.Mermaid("a"); strings.Contains(drawn, "c-1") {
+			t.Fatalf("an arrow has no column in:\n%s", drawn)
 		}
 	})
 }

@@ -133,6 +133,20 @@ func (r Result) Line() string {
 	return strings.Join(strings.Fields(strings.Join(append(parts, conditions), "; ")), " ")
 }
 
+// Sentence gives a scenario's phrase a full stop, and its article a capital.
+func Sentence(phrase string) string {
+	if phrase == "" {
+		return ""
+	}
+	// A name such as kube-controller-manager keeps its case.
+	for _, word := range []string{"a ", "an ", "the "} {
+		if strings.HasPrefix(phrase, word) {
+			phrase = strings.ToUpper(phrase[:1]) + phrase[1:]
+		}
+	}
+	return strings.TrimSuffix(phrase, ".") + "."
+}
+
 // Caveat says what a rate under a timing does and does not mean.
 func Caveat(timing record.Timing) string {
 	if timing == record.Forced {
