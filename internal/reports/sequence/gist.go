@@ -32,7 +32,7 @@ func (d *Diagram) Gist(subject string) *Diagram {
 		switch {
 		case i < opening && r.Kind != Act, r.Kind == Note, r.Kind == Step && evident.MatchString(r.Text):
 			continue
-		case r.Kind == Call && !r.Marked() && (r.routine() || !raced[r.resource] && r.upkeep()):
+		case r.Kind == Call && !r.Marked() && (r.heartbeat() || !raced[r.resource] && r.upkeep()):
 			continue
 		case r.Kind == Call && r.Verb == "create" && !r.Marked() && (r.Client != subject || raced[r.resource]):
 			// A new object's content matters only where it is all that the subject shows of itself.
@@ -42,6 +42,9 @@ func (d *Diagram) Gist(subject string) *Diagram {
 			gist.Rows = append(gist.Rows, r)
 		}
 	}
+	// A conflict is routine, unless it keeps coming.
+	const persistent = 4
+	gist.Rows = slices.DeleteFunc(gist.Rows, func(r Row) bool { return r.Status == http.StatusConflict && !r.Marked() && r.Times < persistent })
 	for i := len(gist.Rows) - 2; i >= 0; i-- {
 		if sent, next := gist.Rows[i], &gist.Rows[i+1]; sent.Kind == Sent && next.request == sent.request && !next.Fatal && !next.Witness {
 			next.Held = 0
@@ -52,12 +55,8 @@ func (d *Diagram) Gist(subject string) *Diagram {
 	return gist
 }
 
-// routine says whether a write is a heartbeat, or a conflict that is simply retried.
-func (r Row) routine() bool {
-	const persistent = 3
-	if r.Status == http.StatusConflict {
-		return r.Times < persistent
-	}
+// heartbeat says whether a write only renews a message.
+func (r Row) heartbeat() bool {
 	return len(r.Changes) == 1 && strings.HasSuffix(r.Changes[0].Path, ".message") && varies(r.Changes[0].From, r.Changes[0].To)
 }
 
@@ -80,7 +79,7 @@ func (d *Diagram) fold(r Row) bool {
 		switch {
 		case !untouched(r) || !untouched(*first) || first.Client != r.Client || first.Verb != r.Verb || first.Subresource != r.Subresource || first.Status != r.Status:
 			continue
-		case r.Refused && first.topic == r.topic && first.Text == r.Text:
+		case r.Refused && first.topic == r.topic && first.Text == r.Text && (r.Status != http.StatusConflict || !r.Marked() && !first.Marked()):
 			if first.Times += r.Times; first.Changes == nil {
 				first.Changes = r.Changes
 			}

@@ -68,6 +68,7 @@ func TestAClientThatReadsIsNotCalledStale(t *testing.T) {
 
 func TestReplicasAreShownOnce(t *testing.T) {
 	var tl reportstest.Timeline
+	tl.Add(record.Event{Kind: record.Step, Text: "step 1: await reboot"})
 	version := 0
 	write := func(resource, name, status string) *record.Event {
 		version++
@@ -91,6 +92,19 @@ func TestTheLastFinalizerIsSeenToGo(t *testing.T) {
 	tl.Write("user", `"finalizers":["f"]`)
 	tl.Add(record.Event{Kind: record.Response, Request: tl.Send("karpenter", 0, `"finalizers":null`), Client: "karpenter", Verb: "patch", Status: 200, Object: reportstest.Widget(1, `"finalizers":null`)})
 	reportstest.Contains(t, describe(Build(&tl.Artifacts).Rows), "karpenter patch Widget [] [− finalizers: f]")
+}
+
+func TestOnlyALastingConflictIsPartOfTheGist(t *testing.T) {
+	for times, want := range map[int]string{2: "", 5: "kueue update widgets w [refused 409 5 times] []\n"} {
+		var tl reportstest.Timeline
+		for range times {
+			tl.Add(record.Event{Kind: record.Response, Client: "kueue", Verb: "update", Status: 409})
+			tl.Add(record.Event{Kind: record.Note, Text: "waiting"})
+		}
+		if got := describe(Build(&tl.Artifacts).Gist("kueue").Rows); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }
 
 func TestChanges(t *testing.T) {
