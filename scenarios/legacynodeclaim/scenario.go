@@ -77,7 +77,7 @@ func requireOldAPI(ctx context.Context, admin *rest.Config) error {
 }
 
 func workload(ctx context.Context, t *harness.Trial) error {
-	if err := t.Create(ctx, nodeclaim.Pool, nil); err != nil {
+	if err := nodeclaim.CreatePool(ctx, t); err != nil {
 		return err
 	}
 	// Before the upgrade the subject is not there, or it would launch the claim itself.

@@ -55,7 +55,7 @@ func Scenario() harness.Scenario {
 func workload(ctx context.Context, t *harness.Trial) error {
 	t.Go(func(ctx context.Context) error { return scheduler.Run(ctx, t.Config("scheduler"), t.Name(), nil) })
 	nodeclaim.RunKubelets(t)
-	if err := t.Create(ctx, nodeclaim.Pool, nil); err != nil {
+	if err := nodeclaim.CreatePool(ctx, t); err != nil {
 		return err
 	}
 	if err := t.Create(ctx, appPod, strings.Split(requests.In(t.Values()), "+")); err != nil {

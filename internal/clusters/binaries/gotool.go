@@ -24,8 +24,7 @@ const queryDeadline = 45 * time.Second
 
 // goTool runs the go command, which brings the user's proxies, credentials and checksum database.
 type goTool struct {
-	// dir is where commands that need no module run.
-	dir string
+	cache *cache
 	// proxiesOnly keeps go from falling back from a proxy to upstream's own hosts.
 	proxiesOnly bool
 }
@@ -40,7 +39,7 @@ func (g goTool) run(ctx context.Context, dir string, env []string, args ...strin
 	}
 	env = append([]string{"GOWORK=off", "CGO_ENABLED=0", "GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH, "GIT_TERMINAL_PROMPT=0"}, env...)
 	if g.proxiesOnly {
-		setting, err := process.Output(ctx, process.Command{Path: path, Args: []string{"env", "GOPROXY"}, Dir: g.dir})
+		setting, err := process.Output(ctx, process.Command{Path: path, Args: []string{"env", "GOPROXY"}, Dir: dir})
 		if err != nil {
 			return nil, err
 		}
@@ -50,29 +49,32 @@ func (g goTool) run(ctx context.Context, dir string, env []string, args ...strin
 		}
 	}
 	out, err := process.Output(ctx, process.Command{Path: path, Args: args, Dir: dir, Env: env})
-	if err != nil && strings.Contains(err.Error()+string(out), "GOTOOLCHAIN=local") {
-		err = fmt.Errorf("it needs a newer Go: install one, or set GOTOOLCHAIN=auto to let go download it\n%w", err)
-	}
 	return out, err
+}
+
+// newerGo adds the way out to the error of a go that is too old and may not replace itself.
+func newerGo(err error) error {
+	if err != nil && strings.Contains(err.Error(), "GOTOOLCHAIN=local") {
+		return fmt.Errorf("it needs a newer Go: install one, or set GOTOOLCHAIN=auto to let go download it\n%w", err)
+	}
+	return err
 }
 
 // ask runs a command that answers about one module. It runs in a module of its
 // own, since the cache may lie within the user's.
 func (g goTool) ask(ctx context.Context, args ...string) (moduleInfo, error) {
 	var info moduleInfo
-	dir, err := os.MkdirTemp(g.dir, "ask-")
-	if err != nil {
-		return info, err
-	}
-	defer os.RemoveAll(dir)
-	if err := os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module "+scratchModule+"\n"), 0o644); err != nil {
-		return info, err
-	}
-	out, err := g.run(ctx, dir, []string{"GOFLAGS=-mod=mod"}, args...)
+	var out []byte
+	err := g.cache.withWork(ctx, key("asking", args...), func(dir string) (err error) {
+		if err = os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module "+scratchModule+"\n"), 0o644); err == nil {
+			out, err = g.run(ctx, dir, nil, args...)
+		}
+		return err
+	})
 	decodeErr := json.Unmarshal(out, &info)
 	switch {
 	case err != nil && info.Error != "":
-		return info, errors.New(info.Error)
+		return info, newerGo(errors.New(info.Error))
 	case err != nil:
 		return info, err
 	}
@@ -83,11 +85,11 @@ func (g goTool) ask(ctx context.Context, args ...string) (moduleInfo, error) {
 func (g goTool) list(ctx context.Context, module, query string) (moduleInfo, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, queryDeadline, fmt.Errorf("no answer about %s@%s in %s", module, query, queryDeadline))
 	defer cancel()
-	info, err := g.ask(ctx, "list", "-m", "-json", module+"@"+query)
+	info, err := g.ask(ctx, "list", "-m", "-mod=mod", "-json", module+"@"+query)
 	if err != nil {
 		// What go said is the cause. The command line would add nothing to it.
 		if _, said, ok := strings.Cut(err.Error(), "\n    go: "); ok {
-			return info, errors.New(said)
+			return info, newerGo(errors.New(said))
 		}
 	}
 	return info, err
@@ -133,7 +135,7 @@ func (g goTool) build(ctx context.Context, pin Pin, dir, work, output string, en
 	args := slices.Concat([]string{"build"}, flags,
 		[]string{"-buildvcs=false", "-trimpath", "-gcflags=all=-dwarf=false", "-ldflags=" + link, "-o", output, pin.Program.Package})
 	_, err := g.run(ctx, dir, append(env, "GOTMPDIR="+work), args...)
-	return err
+	return newerGo(err)
 }
 
 // buildCheckout builds with the checkout's own replacements, vendor folder and workspace, and changes nothing in it.

@@ -79,7 +79,7 @@ func Open(options Options) (*Store, error) {
 			return nil, fmt.Errorf("WEDGE_SOURCES names %q, but the sources are %s", name, strings.Join(known, ", "))
 		}
 	}
-	s.goTool = goTool{dir: s.cache.root, proxiesOnly: !slices.Contains(wanted, "official")}
+	s.goTool = goTool{cache: s.cache, proxiesOnly: !slices.Contains(wanted, "official")}
 	for i, source := range []source{
 		newOfficial(s.web, s.progress),
 		&conda{cache: s.cache, progress: s.progress},

@@ -30,10 +30,8 @@ const (
 	heartbeat = 250 * time.Millisecond
 )
 
-// Pool is a manifest of a NodePool and its node class, both named after the trial.
-//
 //go:embed pool.yaml
-var Pool string
+var pool string
 
 var target = harness.Param[string]{
 	Name:    "delete",
@@ -67,6 +65,26 @@ func Scenario() harness.Scenario {
 		},
 		Rule: "stuck-nodeclaim",
 	}
+}
+
+// CreatePool creates a NodePool and its node class, both named after the trial.
+// It waits for the pool to be ready, or Karpenter would put a pod off for ten seconds.
+func CreatePool(ctx context.Context, t *harness.Trial) error {
+	if err := t.Create(ctx, pool, nil); err != nil {
+		return err
+	}
+	type nodePool struct {
+		metav1.ObjectMeta `json:"metadata"`
+		Status            struct {
+			Conditions []metav1.Condition `json:"conditions"`
+		} `json:"status"`
+	}
+	return t.Until(ctx, "the NodePool to be ready", func() (bool, error) {
+		pools, err := harness.List[nodePool](ctx, t, schema.GroupKind{Group: "karpenter.sh", Kind: "NodePool"})
+		return slices.ContainsFunc(pools, func(p nodePool) bool {
+			return p.Name == t.Name() && meta.IsStatusConditionTrue(p.Status.Conditions, "Ready")
+		}), err
+	})
 }
 
 // Claim is what the scenarios read of a NodeClaim.
