@@ -102,7 +102,7 @@ func forms() map[string]string {
 		"UTF-16, big-endian":           utf16(unicode.BigEndian, unicode.UseBOM, listJSON),
 		"UTF-16 with no mark":          utf16(unicode.LittleEndian, unicode.IgnoreBOM, list()),
 		"gzip":                         zipped(list()),
-		"prompts":                      prompt + pod + "[root@node ~]# kubectl get node b -o yaml\n" + node + "$ ",
+		"prompts":                      prompt + pod + "[root@node ~]# kubectl get node b -o yaml\n" + node + "laptop:work kim$ ",
 		"PowerShell's prompts":         `PS C:\Users\kim> kubectl get pods -o json` + "\n" + listJSON + `PS C:\Users\kim> `,
 		"a fence":                      "Here it is:\n\n```yaml\n" + prompt + list() + "```\nAny idea?\n",
 		"prose after a blank line":     "Warning: this is long\n" + list() + "\nThanks: it is urgent.\n",

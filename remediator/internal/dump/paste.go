@@ -15,7 +15,7 @@ var (
 	startsYAML = regexp.MustCompile(`^(- +)?["']?[a-z_][\w./-]*["']? *:(\s|$)`)
 	isKey      = regexp.MustCompile(`^(-(\s|$)|["']?[\w./<-]+["']? *:(\s|$))`)
 	isBoundary = regexp.MustCompile("^(```|~~~|(---|\\.\\.\\.)(\\s|$)|==== START logs )")
-	isPrompt   = regexp.MustCompile(`^([$%❯➜λ](\s|$)|PS .*>|[A-Za-z]:\\.*>|\S*[$#%>](\s|$)|(\(\S+\) )?\[?[\w.-]+@[\w.-]+.*[$#%>](\s|$))`)
+	isPrompt   = regexp.MustCompile(`[$%#>❯➜λ](\s|$)|^[A-Za-z]:\\.*>`)
 
 	isKubectlError = regexp.MustCompile(`^(Error from server|error: |The connection to the server |Unable to connect to the server)`)
 	isDescribe     = regexp.MustCompile(`^((Name|Namespace|API Version|Kind):[ \t]+\S+\s*$|(Status|Spec|Metadata):(\s*$|  ))`)

@@ -83,7 +83,7 @@ func TestAnObjectAloneIsOnlySuspected(t *testing.T) {
 func TestV1beta1NeedsNoGroup(t *testing.T) {
 	all := build(t, rulestest.Named(t, "stuck-nodeclaim", "legacy"), "x")
 	all[0].(*objects.NodeClaim).APIVersion = "karpenter.sh/v1beta1"
-	rulestest.Case{Want: rulestest.Suspected}.Check(t, scan(all, true, options()))
+	rulestest.Case{Want: rulestest.Suspected, Says: "nodeclaims.v1."}.Check(t, scan(all, true, options()))
 }
 
 func TestPluginSelectorReplacesTheDefault(t *testing.T) {

@@ -14,7 +14,10 @@ import (
 	"github.com/wedge-k8s/wedge/remediator/internal/objects"
 )
 
-const termination = "karpenter.sh/termination"
+const (
+	termination = "karpenter.sh/termination"
+	nodeClaimV1 = "karpenter.sh/v1"
+)
 
 func stuckNodeClaim() Rule {
 	return Rule{
@@ -86,6 +89,9 @@ func judgeNodeClaim(l *look, claim *objects.NodeClaim) *Finding {
 		return f.suspect("The machine may be running, and would leak without the finalizer. Look it up at the provider, and read Karpenter's log.")
 	}
 	switch {
+	case len(signs) == 0 && claim.APIVersion != nodeClaimV1:
+		return f.suspect("Only v1 shows whether nodeClassRef lacks its group, and a slowly terminating machine looks the same. " +
+			"If Karpenter is v1.0.0 or v1.0.1, scan the output of: kubectl get nodeclaims.v1.karpenter.sh,nodes -o yaml")
 	case len(signs) == 0:
 		return f.suspect("The spec shows no sign of this bug, and a slowly terminating machine looks the same. " +
 			`Look the machine up at the provider, and search Karpenter's log for "removing termination finalizer".`)
@@ -110,7 +116,7 @@ func roundTripLosses(claim *objects.NodeClaim) []string {
 		}
 	}
 	// v1beta1 has no group and needs no kind, so there their absence shows nothing.
-	if ref := claim.Spec.NodeClassRef; claim.APIVersion == "karpenter.sh/v1" && ref.Name != "" {
+	if ref := claim.Spec.NodeClassRef; claim.APIVersion == nodeClaimV1 && ref.Name != "" {
 		for _, field := range [][2]string{{"group", ref.Group}, {"kind", ref.Kind}} {
 			if field[1] == "" {
 				losses = append(losses, fmt.Sprintf("spec.nodeClassRef has no %s, which Karpenter writes back as empty, and the spec is immutable", field[0]))
