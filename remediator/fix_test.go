@@ -59,21 +59,21 @@ func (b *bed) testFix(t *testing.T) {
 
 	t.Run("--max", func(t *testing.T) {
 		w := b.stuck(t, "ghost-pod", "stuck")
-		for i := range 4 {
+		for i := range 104 { // enough for the second run to check its work by listing
 			ghost := w.get("Pod/ghost")
 			ghost.SetName(fmt.Sprint("ghost-", i))
 			ghost.SetResourceVersion("")
 			b.plant(t, ghost)
 		}
-		w.start("fix", "--apply", "-n", w.id, "--max", "2").exits(t, 1, "Leave 3. Over the limit of 2", "2 repaired, 3 left stuck")
-		unwedge := w.start("fix", "--apply", "-n", w.id, "-o", "json")
+		w.start("fix", "--apply", "-n", w.id, "--max", "2").exits(t, 1, "Leave 103. Over the limit of 2", "2 repaired, 103 left stuck")
+		unwedge := w.start("fix", "--apply", "-n", w.id, "--max", "200", "-o", "json")
 		unwedge.exits(t, 0)
 		var document struct {
 			Schema   string
 			Findings []struct{ Outcome, Backup string }
 		}
 		check(t, json.Unmarshal([]byte(unwedge.String()), &document))
-		if f := document.Findings; document.Schema != "unwedge.repairs/v1" || len(f) != 3 || f[0].Outcome != "repaired" || !exists(f[0].Backup) {
+		if f := document.Findings; document.Schema != "unwedge.repairs/v1" || len(f) != 103 || f[0].Outcome != "repaired" || !exists(f[0].Backup) {
 			t.Errorf("the second run printed %s", unwedge)
 		}
 	})

@@ -76,11 +76,7 @@ func (t *text) scan(findings []rules.Finding, sawAll, isLive bool) {
 
 func (t *text) group(group []repair.Result) {
 	first := group[0]
-	title := ""
-	if selected, err := rules.Select(first.Rule); err == nil {
-		title = selected[0].Title
-	}
-	t.line("%s: %s (%d %s)", first.Rule, title, len(group), first.Confidence)
+	t.line("%s: %s (%d %s)", first.Rule, first.Title(), len(group), first.Confidence)
 	if t.all || len(group) <= inFull {
 		for _, r := range group {
 			t.finding(r.Finding)

@@ -15,7 +15,7 @@ const secondLook = 2 * time.Second
 // Scan runs the rules over a namespace, or everywhere for "". It returns what
 // it found, and an error for each kind that it could not read.
 func (c *Cluster) Scan(ctx context.Context, selected []rules.Rule, namespace string, o rules.Options) ([]rules.Finding, []error) {
-	view := c.survey(ctx, namespace, o)
+	view := c.Survey(ctx, namespace, o)
 	findings := rules.Scan(view, selected, namespace, o)
 	errs := view.Errors()
 	for _, r := range selected {
@@ -27,7 +27,7 @@ func (c *Cluster) Scan(ctx context.Context, selected []rules.Rule, namespace str
 		case <-time.After(min(secondLook, o.MinAge)):
 		case <-ctx.Done():
 		}
-		again := c.survey(ctx, namespace, o)
+		again := c.Survey(ctx, namespace, o)
 		findings = slices.DeleteFunc(findings, func(f rules.Finding) bool {
 			now, presence := again.Get(r.Subject, f.Namespace, f.Name)
 			return doubtful(f) && (presence == objects.Absent ||
@@ -38,7 +38,8 @@ func (c *Cluster) Scan(ctx context.Context, selected []rules.Rule, namespace str
 	return findings, errs
 }
 
-func (c *Cluster) survey(ctx context.Context, namespace string, o rules.Options) *View {
+// Survey returns a view that has read nothing yet, for judging many objects.
+func (c *Cluster) Survey(ctx context.Context, namespace string, o rules.Options) *View {
 	v := c.Fresh(ctx)
 	v.bulk, v.namespace = objects.NewSnapshot(o.Wanted), namespace
 	return v

@@ -22,7 +22,7 @@ const (
 )
 
 // workers is how many repairs are under way at once.
-const workers = 8
+const workers = 16
 
 // Outcome is what became of a finding.
 type Outcome string
@@ -103,7 +103,9 @@ func Run(ctx context.Context, cluster *live.Cluster, findings []rules.Finding, o
 			})
 		}
 	}
-	return results, group.Wait()
+	err = group.Wait()
+	p.verify(ctx, results)
+	return results, err
 }
 
 // admit decides, with no request, whether a finding gets a repair in this pass.
@@ -126,13 +128,10 @@ func (p pass) admit(f *rules.Finding) (Outcome, string) {
 	return Planned, ""
 }
 
+// repair takes a finding as far as its last write; verify goes on from there.
 func (p pass) repair(ctx context.Context, r *Result) (Outcome, string) {
-	selected, err := rules.Select(r.Rule)
-	if err != nil {
-		return Failed, err.Error()
-	}
-	rule, view := selected[0], p.cluster.Fresh(ctx)
-	f := rule.Recheck(view, r.Finding, p.Rules)
+	view := p.cluster.Fresh(ctx)
+	f := r.Recheck(view, p.Rules)
 	switch {
 	case ctx.Err() != nil:
 		return Deferred, "Interrupted."
@@ -162,28 +161,24 @@ func (p pass) repair(ctx context.Context, r *Result) (Outcome, string) {
 	case errors.Is(err, live.ErrChanged) && sent == 0:
 		p.backups.discard(f)
 		r.Backup = ""
-		if p.healed(ctx, rule, f, 0) == nil {
+		if p.healed(p.cluster.Fresh(ctx), f) == nil {
 			return Resolved, ""
 		}
 		return Changed, changed
 	case errors.Is(err, live.ErrChanged):
 		// Its own controller often takes the last step, once the first has woken it.
-		if p.healed(steady, rule, f, 0) != nil {
+		if p.healed(p.cluster.Fresh(steady), f) != nil {
 			return Changed, changed
 		}
 	case err != nil:
 		return Failed, fmt.Sprintf("write %d of %d: %v", sent+1, len(f.Plan.Writes), err)
 	}
 
-	var detail string
 	if err := p.cluster.Event(steady, *f); err != nil {
 		// A namespace that is being deleted takes no Events, and is a common home of stuck objects.
-		detail = "No Event could be left: " + err.Error()
+		return Unverified, "No Event could be left: " + err.Error()
 	}
-	if err := p.healed(ctx, rule, f, p.Wait); err != nil {
-		return Unverified, fmt.Sprintf("The repair was written, but %v. %s", err, detail)
-	}
-	return Repaired, detail
+	return Unverified, ""
 }
 
 const changed = "It changed after it was read. The next run will judge it afresh."
@@ -198,28 +193,4 @@ func (p pass) write(ctx context.Context, plan *rules.Plan) (sent int, err error)
 		}
 	}
 	return len(plan.Writes), nil
-}
-
-// healed waits for the state to go, and otherwise says what it last saw.
-func (p pass) healed(ctx context.Context, rule rules.Rule, f *rules.Finding, wait time.Duration) error {
-	deadline := time.Now().Add(wait)
-	for pause := 50 * time.Millisecond; ; pause = min(2*pause, time.Second) {
-		view := p.cluster.Fresh(ctx)
-		gone := rule.Healed(view, *f, p.Rules)
-		err := view.Err()
-		if err == nil {
-			if gone {
-				return nil
-			}
-			err = fmt.Errorf("the state is still there after %s", wait)
-		}
-		if !time.Now().Before(deadline) {
-			return err
-		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return errors.New("the check was interrupted")
-		}
-	}
 }

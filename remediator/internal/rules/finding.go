@@ -40,6 +40,7 @@ type Finding struct {
 	ResourceVersion string `json:"-"`
 	// Plan is the remedy as writes, or nil.
 	Plan *Plan `json:"-"`
+	rule *Rule
 }
 
 // Plan is a repair: writes to one object, in order. A rule must find the
@@ -68,6 +69,9 @@ type Op struct {
 	Path  string `json:"path"`
 	Value any    `json:"value,omitempty"`
 }
+
+// Title says what kind of stuck state this is, in a line.
+func (f *Finding) Title() string { return f.rule.Title }
 
 // Object names the finding's object as `unwedge fix` accepts it.
 func (f *Finding) Object() string {

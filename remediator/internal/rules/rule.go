@@ -154,30 +154,30 @@ func Scan(v objects.View, rules []Rule, namespace string, o Options) []Finding {
 
 // Recheck judges an earlier finding's object again. It returns nil if the
 // object is no longer stuck, is gone, or is another one of the same name.
-func (r Rule) Recheck(v objects.View, f Finding, o Options) *Finding {
+func (f *Finding) Recheck(v objects.View, o Options) *Finding {
 	subject, presence := v.Get(f.Kind, f.Namespace, f.Name)
 	if presence != objects.Present || subject.Metadata().UID != f.UID {
 		return nil
 	}
-	return r.find(newLook(v, o), subject)
+	return f.rule.find(newLook(v, o), subject)
 }
 
 // Healed reports whether the state of a repaired finding is gone.
-func (r Rule) Healed(v objects.View, f Finding, o Options) bool {
+func (f *Finding) Healed(v objects.View, o Options) bool {
 	o.MinAge = 0 // the repair itself makes the state look young
-	if r.healed != nil {
-		return r.healed(newLook(v, o), f)
+	if f.rule.healed != nil {
+		return f.rule.healed(newLook(v, o), *f)
 	}
-	return r.Recheck(v, f, o) == nil
+	return f.Recheck(v, o) == nil
 }
 
-func (r Rule) find(l *look, subject objects.Object) *Finding {
+func (r *Rule) find(l *look, subject objects.Object) *Finding {
 	f := r.judge(l, subject)
 	if f == nil || l.young(f.Since) {
 		return nil
 	}
 	m := subject.Metadata()
-	f.Rule, f.Upstream, f.Since = r.Name, r.Upstream, f.Since.UTC()
+	f.rule, f.Rule, f.Upstream, f.Since = r, r.Name, r.Upstream, f.Since.UTC()
 	f.Kind, f.Namespace, f.Name, f.UID, f.ResourceVersion = subject.Kind(), m.Namespace, m.Name, m.UID, m.ResourceVersion
 	if f.Plan != nil {
 		if who := optedOut(l, subject, f.Plan.Target, f.Plan.Counted); who != "" {

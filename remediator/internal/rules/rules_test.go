@@ -1,6 +1,8 @@
 package rules_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
@@ -129,7 +131,12 @@ func TestOrderDoesNotMatter(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		all, complete := anything.Draw(t, "cluster"), rapid.Bool().Draw(t, "complete")
 		want, got := scan(all, complete, options()), scan(rapid.Permutation(all).Draw(t, "order"), complete, options())
-		if !reflect.DeepEqual(got, want) {
+		// Each scan has its own copy of the rules, so compare what is printed and what would be written.
+		if !slices.EqualFunc(got, want, func(a, b rules.Finding) bool {
+			x, _ := json.Marshal(a)
+			y, _ := json.Marshal(b)
+			return len(x) > 0 && bytes.Equal(x, y) && reflect.DeepEqual(a.Plan, b.Plan)
+		}) {
 			t.Fatalf("in another order:\n%+v\nwant\n%+v", got, want)
 		}
 	})
