@@ -12,6 +12,9 @@ concurrency:
   group: ci-${{ github.ref }}
   cancel-in-progress: true
 
+env:
+  WEDGE_SOURCES: official,module
+
 jobs:
   linux:
     runs-on: ubuntu-24.04

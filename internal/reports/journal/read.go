@@ -20,8 +20,9 @@ type Records struct {
 	Setups []record.Setup
 	// Trials are ordered by round, then by ID, however the run was sharded.
 	Trials []record.Trial
-	// MissingShards lists the shards of the plan that no folder held.
-	MissingShards []int
+	// MissingShards lists the shards of the plan that no folder held, and
+	// IdleShards those that are there but have no trial.
+	MissingShards, IdleShards []int
 	// Warnings say what a reader should know about the folders.
 	Warnings []string
 
@@ -103,7 +104,7 @@ func readFolder(dir string) (*contents, error) {
 func merge(parts []*contents) (*Records, error) {
 	slices.SortStableFunc(parts, func(a, b *contents) int { return cmp.Compare(a.run.Shard, b.run.Shard) })
 	r := &Records{Run: parts[0].run, kept: map[string]string{}}
-	shards := map[int]bool{}
+	shards, worked := map[int]bool{}, map[int]bool{}
 	for i, p := range parts {
 		for _, earlier := range parts[:i] {
 			if why := runsDiffer(earlier, p); why != "" {
@@ -116,11 +117,13 @@ func merge(parts []*contents) (*Records, error) {
 		if p.torn {
 			r.warn("The journal of shard %d ends in an unfinished line, which does not count.", p.run.Shard)
 		}
-		shards[p.run.Shard] = true
+		shards[p.run.Shard], worked[p.run.Shard] = true, worked[p.run.Shard] || len(p.recorded) > 0
 	}
 	for shard := range r.Run.Shards {
 		if !shards[shard] {
 			r.MissingShards = append(r.MissingShards, shard)
+		} else if !worked[shard] {
+			r.IdleShards = append(r.IdleShards, shard)
 		}
 	}
 	if len(r.MissingShards) > 0 {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/wedge-k8s/wedge/internal/reports/journal"
 	"github.com/wedge-k8s/wedge/internal/reports/record"
@@ -46,9 +47,11 @@ func TestShardsMerge(t *testing.T) {
 }
 
 func TestAShardThatCouldNotRunHidesNoOther(t *testing.T) {
-	unable := shard(0, 2)
+	unable, able := shard(0, 2), shard(1, 2)
+	unable.Run.For, able.Run.For = time.Hour, time.Hour
 	unable.Trials, unable.Setups = nil, []record.Setup{{Case: "s", Arm: record.Fixed, CannotRun: "needs Linux"}}
-	got := reportstest.Read(t, unable.Write(t, nil), shard(1, 2).Write(t, nil))
+	got := reportstest.Read(t, unable.Write(t, nil), able.Write(t, nil))
+	reportstest.Contains(t, fmt.Sprint(verdict.Judge(got).Incomplete), "Shard 0 of 2 recorded no trial")
 	if s, _ := got.Setup("s", record.Fixed); s.Subject.Version != "v2" {
 		t.Errorf("got %+v", s)
 	}

@@ -136,10 +136,14 @@ func title(rep *verdict.Report) (title, subtitle string) {
 func answer(r verdict.Result) string {
 	d := r.Deciding()
 	text := strings.ReplaceAll(string(d.Verdict), "-", " ")
-	switch {
-	case d.Verdict == verdict.Healed || d.Verdict == verdict.NotHealed:
-		text += " by " + map[bool]string{true: "the upgrade", false: "unwedge"}[d.Arm == record.Upgraded] + " on "
-	case d.Verdict == verdict.Fixed || d.Verdict == verdict.NotFixed:
+	switch d.Verdict {
+	case verdict.Healed, verdict.NotHealed:
+		if d.Arm == record.Upgraded {
+			text += " by the upgrade from "
+		} else {
+			text += " by unwedge on "
+		}
+	case verdict.Fixed, verdict.NotFixed:
 		text += " in "
 	default:
 		text += " on "

@@ -29,6 +29,12 @@ func Judge(r *journal.Records, baselines ...*journal.Records) *Report {
 	} else if done, planned := progress(r, rep); done < planned {
 		rep.Incomplete = []string{fmt.Sprintf("Only %d of %d planned trials were recorded; --resume runs the rest.", done, planned)}
 	}
+	// A timed run plans no number of trials, but a shard without any is as good as missing.
+	for _, shard := range r.IdleShards {
+		if run.For > 0 && run.Shards > 1 {
+			rep.Incomplete = append(rep.Incomplete, fmt.Sprintf("Shard %d of %d recorded no trial.", shard, run.Shards))
+		}
+	}
 	rep.compare(run, baselines)
 	rep.Sweeps = sweeps(rep.Results)
 	if run.Command == commandBisect {
