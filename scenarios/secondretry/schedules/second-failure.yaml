@@ -24,7 +24,7 @@ matchers:
     after: second-failure
   third-request: {client: kueue, verb: create, resource: provisioningrequests, status: 201, after: second-retry}
 steps:
-  - hold: evict
+  - {hold: evict, timeout: 1m} # In a new lane, Kueue may still be filling its caches.
   - quiet: kueue
   - release: evict
   - await: second-failure

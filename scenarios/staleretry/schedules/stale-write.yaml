@@ -33,7 +33,7 @@ matchers:
       object.status.conditions.exists(c, c.type == "QuotaReserved" && c.status == "False")
   stale-retry-refused: {<<: *retry, status: 409, after: evict}
 steps:
-  - hold: failure
+  - {hold: failure, timeout: 1m} # In a new lane, Kueue may still be filling its caches.
   - quiet: kueue # It has the newest Workload, so that its first Retry is not stale.
   - release: failure
   - hold: retry
