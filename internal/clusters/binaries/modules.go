@@ -3,6 +3,7 @@ package binaries
 import (
 	"context"
 	"fmt"
+	goversion "go/version"
 	"path"
 	"strings"
 
@@ -65,14 +66,22 @@ func (m *modules) writeScratch(ctx context.Context, program clusters.Program, ve
 		return err
 	}
 	edits := []string{"mod", "edit", "-require=" + program.Module + "@" + version, "-tool=" + program.Package}
+	upstream, err := m.goTool.goMod(ctx, program.Module, version)
+	if err != nil {
+		return err
+	}
+	// go fetches a newer toolchain only when the main module asks for one.
+	own, err := m.goTool.run(ctx, dir, nil, "list", "-m", "-f", "go{{.GoVersion}}")
+	if err != nil {
+		return err
+	}
+	if upstream.Go != nil && goversion.Compare("go"+upstream.Go.Version, strings.TrimSpace(string(own))) > 0 {
+		edits = append(edits, "-go="+upstream.Go.Version)
+	}
 	if program.Module == kubernetesModule {
-		upstream, err := m.goTool.goMod(ctx, program.Module, version)
-		if err != nil {
-			return err
-		}
 		edits = append(edits, kubernetesEdits(upstream, version)...)
 	}
-	_, err := m.goTool.run(ctx, dir, nil, edits...)
+	_, err = m.goTool.run(ctx, dir, nil, edits...)
 	return err
 }
 

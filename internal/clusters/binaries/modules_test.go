@@ -49,6 +49,9 @@ func TestModuleThatDoesNotBuild(t *testing.T) {
 	store := w.open("module")
 	w.Expect(store.Get(t.Context(), gadget, "v1.0.0")).Error().To(MatchError(And(ContainSubstring("undefined: missing"), ContainSubstring("go build"))))
 	w.Expect(store.Get(t.Context(), gadget, "v1.1.0")).Error().To(MatchError(ContainSubstring("GOTOOLCHAIN=auto")))
+	// When it may, go asks the test's proxy for that toolchain, which is not there.
+	t.Setenv("GOTOOLCHAIN", "auto")
+	w.Expect(store.Get(t.Context(), gadget, "v1.1.0")).Error().To(MatchError(ContainSubstring("downloading go1.999.0")))
 	w.Expect(store.List()).To(BeEmpty())
 }
 
