@@ -17,6 +17,9 @@ type Subject struct {
 	// PerNode marks a program that serves one node. Each trial then installs one
 	// of its own, which its workload starts, and trials may share a control plane.
 	PerNode bool
+	// OnNode takes the place of a per-node subject in a cluster with real nodes,
+	// and serves one of those. Its helpers must be among this subject's.
+	OnNode *Subject
 	// Skew is how many minor versions a part of Kubernetes may lag behind the API
 	// server. It is zero for a program that is not versioned with Kubernetes.
 	Skew int

@@ -19,6 +19,9 @@ import (
 	"github.com/wedge-k8s/wedge/internal/reports/verdict"
 )
 
+// kindLanes is enough for the two versions of one case. A full cluster keeps a core busy while it starts.
+const kindLanes = 2
+
 // options are the flags of the commands that run trials.
 type options struct {
 	plan.Flags
@@ -32,6 +35,8 @@ type options struct {
 	shard    string
 	expect   []string
 
+	nodeImage string
+
 	flags *pflag.FlagSet
 }
 
@@ -42,7 +47,8 @@ func addOptions(cmd *cobra.Command, timing record.Timing, without ...string) *op
 	f.IntVarP(&o.trials, "trials", "n", 10, "trials for each arm")
 	f.StringSliceVar(&o.Arms, "arms", nil, "`arms` to run: unfixed, fixed, candidate, remediated, upgraded")
 	f.StringVar(&o.Timing, "timing", string(timing), "forced, natural or jitter")
-	f.StringVar(&o.Cluster, "cluster", "envtest", "the kind of cluster: envtest")
+	f.StringVar(&o.Cluster, "cluster", "envtest", "envtest, or kind for a full cluster in Docker")
+	f.StringVar(&o.nodeImage, "node-image", "", "kind's node `image` (default KIND_NODE_IMAGE, or else that of the Kubernetes version)")
 	f.StringArrayVar(&o.Use, "use", nil, "pick a subject as `[ARM:]SUBJECT=REF`; REF is a version, latest, a commit, a binary, a checkout or image://…")
 	f.StringVar(&o.Kubernetes, "kubernetes", "", "the control plane's `version`")
 	f.StringArrayVar(&o.Set, "set", nil, "fix a `PARAMETER=VALUE` (see wedge list SCENARIO)")
@@ -63,7 +69,7 @@ func addOptions(cmd *cobra.Command, timing record.Timing, without ...string) *op
 		}
 	})
 	for name, words := range map[string][]string{
-		"timing": {"forced", "natural", "jitter"}, "cluster": {"envtest"},
+		"timing": {"forced", "natural", "jitter"}, "cluster": {"envtest", "kind"},
 		"arms": {"unfixed", "fixed", "candidate", "remediated", "upgraded"},
 	} {
 		// It fails only for a flag that this command lacks.
@@ -85,11 +91,16 @@ func (o *options) check() error {
 		return fmt.Errorf("--for %s: give a time such as 30m", o.duration)
 	case o.given("settle") && o.Settle <= 0:
 		return fmt.Errorf("--settle %s: give a time such as 10s", o.Settle)
+	case o.given("node-image") && o.Cluster != "kind":
+		return errors.New("--node-image needs --cluster kind")
 	case o.resume && o.out == "":
 		return errors.New("--resume needs --out, the folder of the run")
 	}
 	if !o.given("parallel") {
 		o.parallel = runner.DefaultParallel()
+		if o.Cluster == "kind" {
+			o.parallel = min(o.parallel, kindLanes)
+		}
 	}
 	if !o.given("seed") {
 		o.seed = rand.Int64N(1_000_000_000)

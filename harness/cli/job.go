@@ -17,6 +17,7 @@ import (
 	"github.com/wedge-k8s/wedge/harness/internal/runner"
 	"github.com/wedge-k8s/wedge/harness/internal/workdir"
 	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
+	"github.com/wedge-k8s/wedge/internal/clusters/kind"
 	"github.com/wedge-k8s/wedge/internal/reports/journal"
 	"github.com/wedge-k8s/wedge/internal/reports/record"
 	"github.com/wedge-k8s/wedge/internal/reports/render"
@@ -32,10 +33,23 @@ type job struct {
 	app      App
 	stdout   io.Writer
 	progress *progress
-	resolver *plan.Resolver
+	resolver resolver
 	// enough, if set, says when an arm needs no more trials.
 	enough func(runner.Tally, record.Arm) bool
 	kept   atomic.Pointer[lane.Kept]
+}
+
+// resolver lets kind have its say on the requests that are for it.
+type resolver struct {
+	*plan.Resolver
+	kind *plan.Kind
+}
+
+func (r resolver) Resolve(ctx context.Context, request plan.Request) (*plan.Case, error) {
+	if request.Cluster == "kind" {
+		return r.kind.Resolve(ctx, r.Resolver, request)
+	}
+	return r.Resolver.Resolve(ctx, request)
 }
 
 func (a App) newJob(cmd *cobra.Command, o *options) (*job, error) {
@@ -44,9 +58,10 @@ func (a App) newJob(cmd *cobra.Command, o *options) (*job, error) {
 	}
 	j := &job{options: o, app: a, stdout: cmd.OutOrStdout(), progress: newProgress(cmd.ErrOrStderr())}
 	store, err := binaries.Open(binaries.Options{Progress: j.progress.Say})
-	j.resolver = &plan.Resolver{
+	j.resolver.kind = &plan.Kind{Image: kind.ChosenImage(o.nodeImage)}
+	j.resolver.Resolver = &plan.Resolver{
 		Store: store, Remediator: a.Remediator, Note: func(note string) { j.progress.Say("note: " + note) },
-		Platforms: map[string]plan.Platform{"envtest": plan.Envtest{}},
+		Platforms: map[string]plan.Platform{"envtest": plan.Envtest{}, "kind": j.resolver.kind},
 	}
 	return j, err
 }

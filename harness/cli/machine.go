@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,7 @@ import (
 	"github.com/wedge-k8s/wedge/harness/internal/runner"
 	"github.com/wedge-k8s/wedge/harness/internal/workdir"
 	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
+	"github.com/wedge-k8s/wedge/internal/clusters/kind"
 	"github.com/wedge-k8s/wedge/internal/reports/record"
 )
 
@@ -80,9 +82,10 @@ func cleanCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		removed, err := workdir.Clean()
+		removed, err := kind.Clean(cmd.Context())
+		folders, folderErr := workdir.Clean()
 		halfMade, cacheErr := store.Clean()
-		removed, err = append(removed, halfMade...), errors.Join(err, cacheErr)
+		removed, err = slices.Concat(removed, folders, halfMade), errors.Join(err, folderErr, cacheErr)
 		if dir := filepath.Join(store.Dir(), runsFolder); *runs {
 			removed, err = append(removed, dir), errors.Join(err, os.RemoveAll(dir))
 		}

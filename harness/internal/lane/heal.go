@@ -18,6 +18,7 @@ import (
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/harness/internal/stage"
 	"github.com/wedge-k8s/wedge/harness/proxy"
+	"github.com/wedge-k8s/wedge/internal/clusters/kind"
 	"github.com/wedge-k8s/wedge/internal/reports/record"
 )
 
@@ -26,6 +27,9 @@ const remediatorName = "unwedge"
 // remediate lets the remediator make one repair, and waits for the victim. A
 // state that would need a second repair has not been healed by the first.
 func (t *trial) remediate(ctx context.Context) error {
+	if cluster, ok := t.bed.cluster.(*kind.Cluster); ok {
+		return t.deploy(ctx, cluster)
+	}
 	account, err := t.bed.remediatorAccount(ctx, t.config)
 	if err != nil {
 		return fmt.Errorf("granting the remediator its role: %w", err)
@@ -52,7 +56,7 @@ func (t *trial) remediate(ctx context.Context) error {
 		case err != nil:
 			return err
 		case sight.IsThrough():
-			return fmt.Errorf("the victim was judged stuck and then got through with no repair, so the settling time of %s is too short", t.spec.Settle)
+			return t.tooShort()
 		case time.Since(began) > scenario.Oracle.Deadline:
 			t.result.Outcome, t.result.Reason = record.Stuck, "the remediator repaired nothing: "+sight.String()
 			if failure != nil {
@@ -64,6 +68,10 @@ func (t *trial) remediate(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+func (t *trial) tooShort() error {
+	return fmt.Errorf("the victim was judged stuck and then got through with no repair, so the settling time of %s is too short", t.spec.Settle)
 }
 
 // upgrade replaces the subject with another version, and waits for the victim.

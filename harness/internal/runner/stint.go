@@ -60,6 +60,10 @@ func holdsOthersWatches(s *schedule.Schedule, subject string) bool {
 // stint runs rounds on lanes of its own. Trials start in their seeded order, so
 // no arm gets ahead of another and a noisy minute hits all alike.
 func (s *series) stint(ctx context.Context, l layout) {
+	if s.of.Record.Cluster == "kind" && len(l.leaders) > s.Parallel && s.Run.For == 0 {
+		s.stintInTurn(ctx, l)
+		return
+	}
 	lanes, slots := make([]*lane.Lane, len(l.leaders)), make([]chan struct{}, len(l.leaders))
 	for i, leader := range l.leaders {
 		lanes[i], slots[i] = leader.NewLane(s.Remediator, s.Dir), make(chan struct{}, l.slots)
@@ -94,11 +98,41 @@ func (s *series) stint(ctx context.Context, l layout) {
 	running.Wait()
 }
 
+// stintInTurn has one lane at a time run its arms' share of the rounds. That
+// gives up the even mix of arms, where clusters are too heavy to stand side by side.
+func (s *series) stintInTurn(ctx context.Context, l layout) {
+	var rounds []int
+	for len(rounds) < stintRounds {
+		round, ok := s.takeRound()
+		if !ok {
+			break
+		}
+		rounds = append(rounds, round)
+	}
+	for at, leader := range l.leaders {
+		on := leader.NewLane(s.Remediator, s.Dir)
+		for _, round := range rounds {
+			for _, arm := range turns(s.arms, roundSeed(s.Run.Seed, s.of.Record.ID, round)) {
+				if l.laneOf[arm] == at && ctx.Err() == nil && s.wanted(arm, round) {
+					s.trial(ctx, on, arm, round)
+				}
+			}
+		}
+		if err := on.Close(); err != nil {
+			s.Warn("closing a lane: " + err.Error())
+		}
+	}
+}
+
 // stintLength lets every case of a short timed run have its turn.
 func (s *series) stintLength() time.Duration {
+	longest := stintTime
+	if s.of.Record.Cluster == "kind" {
+		longest *= 4 // Its clusters take that much longer to start.
+	}
 	if s.Run.For == 0 {
-		return stintTime
+		return longest
 	}
 	turns := max(1, 3*len(s.Run.Cases)/s.Parallel+1)
-	return min(stintTime, s.Run.For/time.Duration(turns+1))
+	return min(longest, s.Run.For/time.Duration(turns+1))
 }

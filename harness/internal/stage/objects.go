@@ -31,6 +31,11 @@ func (r ref) in(c dynamic.Interface) dynamic.ResourceInterface {
 	return c.Resource(r.resource).Namespace(r.namespace)
 }
 
+// furnishes reports whether a full cluster keeps such an object in every namespace, and would put it back.
+func (r ref) furnishes() bool {
+	return r.resource.Resource == "serviceaccounts" && r.name == "default" || r.resource.Resource == "configmaps" && r.name == "kube-root-ca.crt"
+}
+
 // refs returns, once each and in order, the stored objects of the messages that wanted accepts.
 func (s *Stage) refs(wanted func(*proxy.Message) bool) []ref {
 	var refs []ref
@@ -81,7 +86,7 @@ func (s *Stage) Sweep(ctx context.Context, admin dynamic.Interface, subject stri
 		made := slices.DeleteFunc(s.refs(func(m *proxy.Message) bool {
 			return m.Kind == proxy.Response && m.Status == http.StatusCreated && m.Subresource == "" && m.Resource != "namespaces" ||
 				m.Event == "ADDED" && m.Namespace == s.Name()
-		}), func(r ref) bool { return gone[r] })
+		}), func(r ref) bool { return gone[r] || r.furnishes() })
 		if len(made) == 0 {
 			return nil
 		}
