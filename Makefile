@@ -1,9 +1,8 @@
 # Every target does its own set-up, and needs nothing but Go.
 
 LINT_VERSION := 2.12.2
-PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
-.PHONY: build run test test-short lint soak bench dist
+.PHONY: build run test test-short lint soak bench
 
 build:
 	go build -ldflags='-s -w' -o bin/ ./cmd/...
@@ -33,6 +32,3 @@ bench: build
 
 soak: build
 	hack/soak bin/wedge $(or $(OUT),wedge-out/soak)
-
-dist:
-	hack/dist dist $(PLATFORMS)
