@@ -4,6 +4,7 @@ package scenarios
 import (
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/scenarios/emptyslice"
+	"github.com/wedge-k8s/wedge/scenarios/forgottenpreemptor"
 	"github.com/wedge-k8s/wedge/scenarios/ghostpod"
 	"github.com/wedge-k8s/wedge/scenarios/legacynodeclaim"
 	"github.com/wedge-k8s/wedge/scenarios/secondretry"
@@ -22,5 +23,6 @@ func All() []harness.Scenario {
 		legacynodeclaim.Scenario(),
 		ghostpod.Scenario(),
 		emptyslice.Scenario(),
+		forgottenpreemptor.Scenario(),
 	}
 }
