@@ -9,6 +9,7 @@ import (
 	"github.com/wedge-k8s/wedge/scenarios/legacynodeclaim"
 	"github.com/wedge-k8s/wedge/scenarios/secondretry"
 	"github.com/wedge-k8s/wedge/scenarios/staleretry"
+	"github.com/wedge-k8s/wedge/scenarios/stuckclusterqueue"
 	"github.com/wedge-k8s/wedge/scenarios/stucknodeclaim"
 	"github.com/wedge-k8s/wedge/scenarios/zombieclaim"
 )
@@ -24,5 +25,6 @@ func All() []harness.Scenario {
 		ghostpod.Scenario(),
 		emptyslice.Scenario(),
 		forgottenpreemptor.Scenario(),
+		stuckclusterqueue.Scenario(),
 	}
 }
