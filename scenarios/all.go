@@ -3,6 +3,7 @@ package scenarios
 
 import (
 	"github.com/wedge-k8s/wedge/harness"
+	"github.com/wedge-k8s/wedge/scenarios/doublerun"
 	"github.com/wedge-k8s/wedge/scenarios/emptyslice"
 	"github.com/wedge-k8s/wedge/scenarios/forgottenpreemptor"
 	"github.com/wedge-k8s/wedge/scenarios/ghostpod"
@@ -26,5 +27,6 @@ func All() []harness.Scenario {
 		emptyslice.Scenario(),
 		forgottenpreemptor.Scenario(),
 		stuckclusterqueue.Scenario(),
+		doublerun.Scenario(),
 	}
 }
