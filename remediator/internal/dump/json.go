@@ -38,6 +38,9 @@ func (r *reader) json() error {
 			return r.unfinished(into, "a string is not closed")
 		case c == '\n':
 			r.line++
+			// Indentation is most of what kubectl prints, and each later pass would read it again.
+			ahead, _ := r.in.Peek(min(r.in.Buffered(), 256))
+			_, _ = r.in.Discard(len(ahead) - len(bytes.TrimLeft(ahead, " ")))
 		case inString:
 			inString, escaped = escaped || c != '"', !escaped && c == '\\'
 		case c == '"':
