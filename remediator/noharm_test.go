@@ -147,7 +147,7 @@ func (b *bed) testRaces(t *testing.T) {
 		})
 	}
 	race("quota is reserved", "stale-retry", "stuck", 0, func(w *world) {
-		w.patch("Workload/train", `{"status": {"conditions": [{"type": "QuotaReserved", "status": "True"}]}}`)
+		w.patch("Workload/train", `{"status": {"conditions": [{"type": "QuotaReserved", "status": "True"}, {"type": "Evicted"}, {"type": "Requeued"}]}}`)
 	})
 	race("the claim changes before the second API version is tried", "stuck-nodeclaim", "legacy", 1, func(w *world) {
 		w.replace("NodeClaim/$ID", "not being deleted")

@@ -13,7 +13,7 @@ stuck:
       conditions:
         - &unreserved {type: QuotaReserved, status: "False", lastTransitionTime: *past}
         - &evicted {type: Evicted, status: "True", message: a check failed}
-        - {type: Requeued, status: "True", message: the back-off ended}
+        - &requeued {type: Requeued, status: "True", message: the back-off ended}
       requeueState: {count: 1, requeueAt: *past}
 
 cases:
@@ -46,7 +46,7 @@ cases:
 
   - name: Retry while quota is reserved
     want: none
-    with: [{kind: Workload, metadata: {name: train}, status: {conditions: [{type: QuotaReserved, status: "True"}, *evicted]}}]
+    with: [{kind: Workload, metadata: {name: train}, status: {conditions: [{type: QuotaReserved, status: "True"}, *evicted, *requeued]}}]
   - name: Pending while evicted
     want: none
     with: [{kind: Workload, metadata: {name: train}, status: {admissionChecks: [{<<: *retry, state: Pending}]}}]
