@@ -7,12 +7,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-logr/logr"
 	"github.com/rogpeppe/go-internal/testscript"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/harness/proxy"
@@ -56,6 +58,7 @@ type bed struct {
 }
 
 func startBed(t testing.TB) *bed {
+	ctrllog.SetLogger(logr.Discard()) // or it prints a stack to say that none was set
 	// Without the gate, the API server drops a slice's shared counters.
 	cluster := testbed.Start(t, clusters.Spec{DRA: true, FeatureGates: map[string]bool{"DRAPartitionableDevices": true}})
 	b := &bed{admin: rest.CopyConfig(cluster.Config())}
