@@ -2,9 +2,7 @@ package subjects
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
 
@@ -110,20 +108,7 @@ featureGates: {VisibilityOnDemand: false}
 // ready asks for the check by name, since the manager that only bootstraps
 // certificates answers on the same port first.
 func (k *kueue) ready(ctx context.Context) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, fmt.Sprintf("http://127.0.0.1:%d/readyz/readyz", k.health), nil)
-	if err != nil {
-		return err
-	}
-	request.Close = true
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return errors.New("its webhooks are not served yet")
-	}
-	return nil
+	return answersOK(ctx, fmt.Sprintf("http://127.0.0.1:%d/readyz/readyz", k.health))
 }
 
 func (k *kueue) Close() error {

@@ -119,7 +119,7 @@ func (j *job) record(ctx context.Context, run record.Run, drive func(*runner.Run
 	if j.keep {
 		options.Keep = func(k *lane.Kept) bool { return j.kept.CompareAndSwap(nil, k) }
 	}
-	j.progress.Say(fmt.Sprintf("seed %d, up to %d lanes, recording in %s", past.Run.Seed, j.parallel, j.out))
+	j.progress.Say(fmt.Sprintf("seed %d, --parallel %d, recording in %s", past.Run.Seed, j.parallel, j.out))
 	stop := j.progress.follow(past.Run, past.Trials)
 	failure := drive(runner.New(options))
 	stop()

@@ -39,14 +39,17 @@ func (r ref) furnishes() bool {
 // refs returns, once each and in order, the stored objects of the messages that wanted accepts.
 func (s *Stage) refs(wanted func(*proxy.Message) bool) []ref {
 	var refs []ref
-	seen := map[ref]bool{}
+	seen := map[ref]int{}
 	for _, m := range s.timeline.Messages() {
 		if m.Name == "" || m.Resource == "" || m.Resource == "events" || strings.HasSuffix(m.Resource, "reviews") || !wanted(m) {
 			continue
 		}
 		key := refOf(m)
-		if key.resource.Version = ""; !seen[key] {
-			seen[key], refs = true, append(refs, refOf(m))
+		key.resource.Version = ""
+		if at, ok := seen[key]; ok {
+			refs[at] = refOf(m) // The version last used is the one in which the subject sees it.
+		} else {
+			seen[key], refs = len(refs), append(refs, refOf(m))
 		}
 	}
 	return refs

@@ -164,7 +164,11 @@ func stepsFired(a verdict.Arm) string {
 		}
 		reached = s.Fired
 	}
-	return strings.Join(append([]string{fmt.Sprintf("all %s fired in %d of %s", count(len(a.Steps), "step"), reached, count(a.Trials, "trial"))}, stops...), "; ")
+	all := fmt.Sprintf("all %d steps", len(a.Steps))
+	if len(a.Steps) == 1 {
+		all = "the one step"
+	}
+	return strings.Join(append([]string{fmt.Sprintf("%s fired in %d of %s", all, reached, count(a.Trials, "trial"))}, stops...), "; ")
 }
 
 // surprises are an arm's reasons, less the stuck trials that a control is meant to have.
