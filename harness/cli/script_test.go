@@ -52,6 +52,8 @@ func runScripts(t *testing.T, dir, cache string) {
 			env.Setenv("WEDGE_CACHE", cache)
 			env.Setenv("WEDGE_SOURCES", "module")
 			env.Setenv("GOPROXY", "off")
+			// `clean` must not meet the machine's own engine.
+			env.Setenv("DOCKER_HOST", "unix://"+env.WorkDir+"/no-engine")
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

@@ -32,7 +32,11 @@ func look(ctx context.Context, t *harness.Trial) (harness.Sight, error) {
 	if err != nil {
 		return harness.Sight{}, err
 	}
-	return judge(&pod, all, machineOf(t).Node(), gpus.In(t.Values())), nil
+	sight := judge(&pod, all, machineOf(t).Node(), gpus.In(t.Values()))
+	if sight.IsThrough() && !machineOf(t).Runs(&pod) {
+		sight = harness.Waiting("the victim is bound, and the node has yet to run it")
+	}
+	return sight, nil
 }
 
 func judge(victim *corev1.Pod, all []slice, node string, want int) harness.Sight {

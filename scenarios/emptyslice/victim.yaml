@@ -34,6 +34,6 @@ spec:
     - {name: gpus, resourceClaimName: gpus}
   containers:
     - name: train
-      image: none
+      image: {{.Image}}
       resources:
         claims: [{name: gpus}]

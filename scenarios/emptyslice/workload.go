@@ -50,7 +50,7 @@ func workload(ctx context.Context, t *harness.Trial) error {
 	if err := machine.Join(ctx, cards, t.Config); err != nil {
 		return err
 	}
-	if err := t.Create(ctx, victim, map[string]any{"Node": machine.Node(), "GPUs": len(cards)}); err != nil {
+	if err := t.Create(ctx, victim, map[string]any{"Node": machine.Node(), "Image": machine.Image(), "GPUs": len(cards)}); err != nil {
 		return err
 	}
 	starting, cancel := context.WithTimeout(ctx, 2*time.Minute)

@@ -58,7 +58,8 @@ func (*Kind) Needs(string) []Need { return nil }
 
 // Start implements [Platform].
 func (k *Kind) Start(ctx context.Context, s harness.Scenario, spec clusters.Spec, _ []clusters.Binary, dir string) (clusters.Cluster, error) {
-	options := kind.Options{Spec: spec, Image: k.image(spec.Kubernetes), Worker: s.Subject.PerNode, Dir: dir}
+	// Reserved, for pods that were never meant to run name images that nothing should try to pull.
+	options := kind.Options{Spec: spec, Image: k.image(spec.Kubernetes), Worker: s.Subject.PerNode, Reserved: true, Dir: dir}
 	for _, subject := range append([]clusters.Subject{s.Subject}, s.Support...) {
 		options.Without = append(options.Without, subject.Replaces...)
 	}

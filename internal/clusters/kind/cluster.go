@@ -38,6 +38,8 @@ type Options struct {
 	Without []string
 	// Worker adds a second node, which can be rebooted.
 	Worker bool
+	// Reserved taints the control plane's node even if it is the only one.
+	Reserved bool
 	// Dir is where the cluster makes the one folder that holds all its files.
 	// It is the system's temporary folder if empty.
 	Dir string
@@ -104,6 +106,11 @@ func (c *Cluster) start(ctx context.Context, options Options) error {
 	}
 	if err := c.settle(ctx, options.Without); err != nil {
 		return err
+	}
+	if options.Reserved {
+		if _, err := c.ControlPlane().Shell(ctx, `kubectl taint --overwrite node "$1" node-role.kubernetes.io/control-plane:NoSchedule`, c.ControlPlane().Name); err != nil {
+			return err
+		}
 	}
 	if !slices.ContainsFunc(options.Without, func(name string) bool {
 		return slices.Contains([]string{scheduler, "*", "daemonset", "daemonset-controller"}, name)

@@ -12,6 +12,13 @@ import (
 
 const scheduler = "kube-scheduler"
 
+// A pod may reach its node just before the kubelet has noticed its DRA plugin,
+// and is then not tried again until the next resync: by default, over a minute later.
+const kubeletPatch = `
+kind: KubeletConfiguration
+syncFrequency: 10s
+`
+
 func configure(o Options, shared string) (*v1alpha4.Cluster, error) {
 	release, err := version.ParseGeneric(o.Spec.Kubernetes)
 	if err != nil {
@@ -19,7 +26,7 @@ func configure(o Options, shared string) (*v1alpha4.Cluster, error) {
 	}
 	config := &v1alpha4.Cluster{
 		FeatureGates: map[string]bool{}, RuntimeConfig: map[string]string{},
-		KubeadmConfigPatches: managerPatches(o.Without),
+		KubeadmConfigPatches: append(managerPatches(o.Without), kubeletPatch),
 	}
 	roles := []v1alpha4.NodeRole{v1alpha4.ControlPlaneRole}
 	if o.Worker {

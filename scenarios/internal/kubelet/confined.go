@@ -76,18 +76,23 @@ func (m *confined) turnOn(ctx context.Context, pluginDelay time.Duration) error 
 	if err := m.kubelet.Start(ctx); err != nil {
 		return fmt.Errorf("starting the kubelet: %w", err)
 	}
-	life, end := context.WithCancel(context.Background())
-	var plugin sync.WaitGroup
-	plugin.Go(func() {
+	m.stopPlugin = inBackground(func(life context.Context) {
 		if err := m.runPlugin(life, pluginDelay); err != nil && life.Err() == nil {
 			m.pluginErr.Store(&err)
 		}
 	})
-	m.stopPlugin = func() {
-		end()
-		plugin.Wait()
-	}
 	return nil
+}
+
+// inBackground starts work, and returns a function that ends it and waits.
+func inBackground(work func(context.Context)) (stop func()) {
+	life, end := context.WithCancel(context.Background())
+	var working sync.WaitGroup
+	working.Go(func() { work(life) })
+	return func() {
+		end()
+		working.Wait()
+	}
 }
 
 func (m *confined) runPlugin(ctx context.Context, delay time.Duration) error {

@@ -1,5 +1,6 @@
 // Package kubelet runs the real kubelet as a subject: on a machine that can be
-// rebooted, made of a sandbox, a fake container runtime and a fake device plugin.
+// rebooted, made of a sandbox, a fake container runtime and a fake device plugin,
+// or else a node of kind.
 package kubelet
 
 import (
@@ -9,10 +10,8 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"net/url"
 	"os"
 	"path/filepath"
-	"strconv"
 	"syscall"
 	"time"
 
@@ -20,6 +19,7 @@ import (
 	"github.com/wedge-k8s/wedge/fakes/gpu"
 	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
 	"github.com/wedge-k8s/wedge/internal/clusters/process"
+	"github.com/wedge-k8s/wedge/internal/clusters/remote"
 	"github.com/wedge-k8s/wedge/internal/clusters/sandbox"
 	"github.com/wedge-k8s/wedge/internal/fakes/cri"
 	"github.com/wedge-k8s/wedge/internal/fakes/deviceplugin"
@@ -61,27 +61,24 @@ type Facts struct {
 
 // Subject returns the kubelet. Its instances are of type [Machine].
 func Subject() clusters.Subject {
-	return clusters.Subject{
-		Program: binaries.Kubernetes("kubelet"),
-		PerNode: true,
-		Skew:    3,
-		Install: install,
-		Check:   sandbox.CheckMachine,
-		Helpers: sandbox.Helpers(),
-	}
+	onNode := clusters.Subject{Program: binaries.Kubernetes("kubelet"), PerNode: true, Skew: 3, Install: installOnNode}
+	subject := onNode
+	subject.Install, subject.Check, subject.OnNode = install, sandbox.CheckMachine, &onNode
+	subject.Helpers = remote.Helpers(sandbox.Helpers(), map[string]func([]string) int{pluginHelper: runPluginPod})
+	return subject
 }
 
 func install(_ context.Context, site clusters.Site) (clusters.Instance, error) {
 	disk, sockets := filepath.Join(site.Dir, "disk"), filepath.Join(site.Dir, "cri")
 	m := &confined{site: site, plugin: deviceplugin.Options{
 		Dir: filepath.Join(disk, "device-plugins"), Listen: sandbox.Listen,
-		Driver: gpu.NewDriver(gpu.A30(site.Node, Devices/4)...).Ready(), Profile: profile,
+		Driver: driver(site.Node), Profile: profile,
 	}}
 	registry := filepath.Join(m.plugin.Dir, deviceplugin.KubeletSocket)
 	if len(registry) >= len(syscall.RawSockaddrUnix{}.Path) {
 		return nil, fmt.Errorf("the path %s is too long for a socket: set TMPDIR to a shorter one", registry)
 	}
-	port, err := portOf(site.Proxy.Host)
+	port, err := remote.Port(site.Proxy)
 	if err != nil {
 		return nil, err
 	}
@@ -116,13 +113,7 @@ func install(_ context.Context, site clusters.Site) (clusters.Instance, error) {
 	return m, nil
 }
 
-func portOf(server string) (int, error) {
-	parsed, err := url.Parse(server)
-	if err != nil || parsed.Hostname() != "127.0.0.1" {
-		return 0, fmt.Errorf("a confined kubelet can reach only 127.0.0.1, not %q", server)
-	}
-	return strconv.Atoi(parsed.Port())
-}
+func driver(machine string) gpu.Driver { return gpu.NewDriver(gpu.A30(machine, Devices/4)...).Ready() }
 
 // awaitSocket looks often, since a plugin's delay counts from the moment it returns.
 func awaitSocket(ctx context.Context, path string) error {

@@ -8,16 +8,13 @@ import (
 	"path/filepath"
 	"sync"
 
-	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials/insecure"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
-	registration "k8s.io/kubelet/pkg/apis/pluginregistration/v1"
 
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/fakes/gpu"
 	"github.com/wedge-k8s/wedge/fakes/nvml"
 	"github.com/wedge-k8s/wedge/internal/clusters/process"
-	"github.com/wedge-k8s/wedge/internal/fakes/draplugin"
 )
 
 // machine is a [Machine] that has no kubelet. The plugin is a plain process,
@@ -63,46 +60,32 @@ func install(site clusters.Site, library *nvml.Library) (Machine, error) {
 
 func (m *machine) path(name string) string { return filepath.Join(m.site.Dir, name) }
 
-// command replaces each of NVIDIA's defaults that names a folder of the host.
-// It uses flags, so that a version that lacks one fails and does not fall back.
 func (m *machine) command() (cmd process.Command, err error) {
 	if cmd.Path = m.site.Binary.Path; m.site.Binary.StandIn {
 		if cmd, err = process.Helper(standIn); err != nil {
 			return cmd, err
 		}
 	}
-	cmd.Args = append(cmd.Args,
-		"--kubeconfig="+m.site.Kubeconfig,
-		"--node-name="+m.site.Node,
-		"--container-driver-root="+m.path("driver"),
-		"--kubelet-registrar-directory-path="+m.path("registry"),
-		"--kubelet-plugins-directory-path="+m.path("plugins"),
-		"--cdi-root="+m.path("cdi"),
-		"--nvidia-cdi-hook-path=/bin/true",
-		"--image-name=none",
-	)
-	cmd.Args = append(cmd.Args, m.site.Args...)
-	// Inherited, these could open a port on every interface, or reach for the host's PCI devices.
-	cmd.Env = append(cmd.Env, "HEALTHCHECK_PORT=-1", "FEATURE_GATES=")
+	cmd.Args = append(cmd.Args, arguments(folders{
+		kubeconfig: m.site.Kubeconfig, driver: m.path("driver"), registry: m.path("registry"), plugins: m.path("plugins"), cdi: m.path("cdi"),
+	}, m.site.Node, m.site.Args)...)
+	cmd.Env = append(cmd.Env, harmlessEnv()...)
 	cmd.Dir, cmd.Log = m.site.Dir, m.site.Log
 	return cmd, nil
 }
 
 func (m *machine) counted(gpus int) {
 	m.mu.Lock()
-	act := "counts-some-gpus"
-	switch gpus {
-	case 0:
-		act = "counts-no-gpus"
-	case m.cards:
-		act = "counts-all-gpus"
-	}
+	cards := m.cards
 	m.mu.Unlock()
-	// The plugin gets its answer, whatever a schedule does to the record of it.
-	_ = m.site.Act(m.life, name, act, func() error { return nil })
+	tellCount(m.life, m.site, gpus, cards)
 }
 
 func (m *machine) Node() string { return m.site.Node }
+
+func (*machine) Image() string { return "none" }
+
+func (*machine) Runs(pod *corev1.Pod) bool { return pod.Spec.NodeName != "" }
 
 func (m *machine) SetDriver(driver gpu.Driver) error {
 	if err := m.root.Set(driver); err != nil {
@@ -162,16 +145,7 @@ func (m *machine) Err() error {
 	return m.plugin.Err()
 }
 
-func (m *machine) Ping(ctx context.Context) error {
-	socket := filepath.Join(m.path("registry"), draplugin.Driver+"-reg.sock")
-	conn, err := grpc.NewClient("unix:"+socket, grpc.WithTransportCredentials(insecure.NewCredentials()))
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	_, err = registration.NewRegistrationClient(conn).GetInfo(ctx, &registration.InfoRequest{})
-	return err
-}
+func (m *machine) Ping(ctx context.Context) error { return ping(ctx, m.path("registry")) }
 
 func (m *machine) Close() error {
 	m.end()

@@ -9,12 +9,14 @@ import (
 	"strings"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/rest"
 
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/fakes/gpu"
 	"github.com/wedge-k8s/wedge/fakes/nvml"
 	"github.com/wedge-k8s/wedge/internal/clusters/process"
+	"github.com/wedge-k8s/wedge/internal/clusters/remote"
 	"github.com/wedge-k8s/wedge/internal/fakes/draplugin"
 )
 
@@ -38,6 +40,11 @@ type Machine interface {
 	Join(ctx context.Context, cards []gpu.GPU, connect func(actor string) *rest.Config) error
 	// Node returns the name of the machine's Node.
 	Node() string
+	// Image names an image that the machine has, of a program that runs until it is stopped.
+	Image() string
+	// Runs reports whether a pod of this machine has got as far as pods get here:
+	// to Running under a real kubelet, and otherwise to being bound.
+	Runs(*corev1.Pod) bool
 	// SetDriver changes the state of the machine's GPU driver.
 	SetDriver(gpu.Driver) error
 	// Ping asks the plugin who it is, as a kubelet does.
@@ -48,19 +55,26 @@ type Machine interface {
 // images of NVIDIA's gpu-kubelet-plugin.
 func Subject() clusters.Subject {
 	var c compiler
-	return clusters.Subject{
-		Program: clusters.Program{Name: name, ImagePaths: []string{"/usr/bin/gpu-kubelet-plugin"}},
-		PerNode: true,
-		Helpers: map[string]func([]string) int{standIn: draplugin.Main},
-		Check:   c.check,
-		Install: func(ctx context.Context, site clusters.Site) (clusters.Instance, error) {
-			library, err := c.library(ctx)
-			if err != nil {
-				return nil, err
-			}
-			return install(site, library)
-		},
+	with := func(install func(context.Context, clusters.Site, *nvml.Library) (Machine, error)) clusters.Subject {
+		return clusters.Subject{
+			Program: clusters.Program{Name: name, ImagePaths: []string{pluginPath}},
+			PerNode: true,
+			Helpers: remote.Helpers(map[string]func([]string) int{standIn: draplugin.Main, podHelper: runPluginPod}),
+			Check:   c.check,
+			Install: func(ctx context.Context, site clusters.Site) (clusters.Instance, error) {
+				library, err := c.library(ctx)
+				if err != nil {
+					return nil, err
+				}
+				return install(ctx, site, library)
+			},
+		}
 	}
+	subject := with(func(_ context.Context, site clusters.Site, library *nvml.Library) (Machine, error) {
+		return install(site, library)
+	})
+	subject.OnNode = new(with(installOnNode))
+	return subject
 }
 
 // compiler compiles the fake NVML once for all trials.
