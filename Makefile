@@ -2,7 +2,7 @@
 
 LINT_VERSION := 2.12.2
 
-.PHONY: build run test test-short lint soak bench
+.PHONY: build run test test-short test-kind lint soak bench
 
 build:
 	go build -ldflags='-s -w' -o bin/ ./cmd/...
@@ -20,6 +20,14 @@ test: build
 
 test-short:
 	go test -short ./...
+
+# A short selection; `make test-kind KIND_FLAGS=` runs every scenario and the soak's Job.
+# KIND_WRAPPER is a command that provides the Docker engine, and perhaps no network.
+KIND_FLAGS ?= -test.short
+test-kind: build
+	bin/wedge fetch $(if $(KIND_FLAGS),stale-retry)
+	go test -c -tags kind -ldflags='-s -w' -o bin/ ./test/...
+	$(KIND_WRAPPER) test/run $(KIND_FLAGS)
 
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 lint:
