@@ -2,7 +2,7 @@
 
 LINT_VERSION := 2.12.2
 
-.PHONY: build run test test-short test-kind lint soak bench
+.PHONY: build run test test-short test-kind lint soak bench dist
 
 build:
 	go build -ldflags='-s -w' -o bin/ ./cmd/...
@@ -26,12 +26,12 @@ test-short:
 KIND_FLAGS ?= -test.short
 test-kind: build
 	bin/wedge fetch $(if $(KIND_FLAGS),stale-retry)
-	go test -c -tags kind -ldflags='-s -w' -o bin/ ./test/...
+	go test -c -tags kind -ldflags='-s -w' -o bin/ ./test/kindruns ./test/incluster
 	$(KIND_WRAPPER) test/run $(KIND_FLAGS)
 
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 lint:
-	go vet ./...
+	go vet -tags kind ./...
 	$(GOLANGCI_LINT) run
 
 bench: build
@@ -40,3 +40,7 @@ bench: build
 
 soak: build
 	hack/soak bin/wedge $(or $(OUT),wedge-out/soak)
+
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+dist:
+	hack/dist dist $(PLATFORMS)
