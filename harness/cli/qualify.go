@@ -76,7 +76,7 @@ func (j *job) candidates(names []string) ([]plan.Request, error) {
 	if len(picked) == 0 {
 		return nil, errors.New("name what to qualify, as in --use kueue=v0.17.8 (see `wedge list`)")
 	}
-	if len(j.Arms) > 0 && !(slices.Contains(j.Arms, string(record.Candidate)) && slices.Contains(j.Arms, string(record.Unfixed))) {
+	if len(j.Arms) > 0 && (!slices.Contains(j.Arms, string(record.Candidate)) || !slices.Contains(j.Arms, string(record.Unfixed))) {
 		return nil, errors.New("--arms must hold unfixed and candidate")
 	}
 	return j.requests(picked)

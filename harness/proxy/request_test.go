@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/wedge-k8s/wedge/harness/proxy"
-	. "github.com/wedge-k8s/wedge/harness/proxy/proxytest" //nolint:staticcheck // Matchers read best unqualified.
+	. "github.com/wedge-k8s/wedge/harness/proxy/proxytest"
 )
 
 func TestWithNoTrapsItIsTransparent(t *testing.T) {

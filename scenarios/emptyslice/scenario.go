@@ -24,7 +24,7 @@ var schedules embed.FS
 func Scenario() harness.Scenario {
 	return harness.Scenario{
 		Name:    "empty-slice",
-		Summary: "A GPU plugin that starts before its driver has the GPUs publishes none, for good",
+		Summary: "a GPU plugin that starts before its driver has the GPUs publishes none, for good",
 		Victim:  "a pod that needs the node's GPUs to be bound",
 		Links: []string{
 			"https://github.com/kubernetes-sigs/dra-driver-nvidia-gpu/issues/1008",

@@ -51,7 +51,7 @@ var (
 func Scenario() harness.Scenario {
 	return harness.Scenario{
 		Name:    "ghost-pod",
-		Summary: "After a reboot, pods that need a GPU stay in UnexpectedAdmissionError beside their replacements",
+		Summary: "after a reboot, pods that need a GPU stay in UnexpectedAdmissionError beside their replacements",
 		Victim:  "the failed pods to go",
 		Links: []string{
 			"https://github.com/k3s-io/k3s/issues/11530",

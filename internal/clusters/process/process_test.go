@@ -190,12 +190,15 @@ func TestEnvironmentHidesTheUsersCluster(t *testing.T) {
 
 func TestHelper(t *testing.T) {
 	g := NewWithT(t)
-	for name, want := range map[string]string{"echo": "echo failed: exit status 7", "absent": `no helper named "absent"`} {
+	for name, want := range map[string]struct{ out, err string }{
+		"echo":   {"[a b]\n", "echo failed: exit status 7"},
+		"absent": {"", `no helper named "absent"`},
+	} {
 		cmd, err := process.Helper(name, "a", "b")
 		g.Expect(err).NotTo(HaveOccurred())
 		out, err := process.Output(t.Context(), cmd)
-		g.Expect(err).To(MatchError(ContainSubstring(want)))
-		g.Expect(string(out) == "[a b]\n").To(Equal(name == "echo"))
+		g.Expect(err).To(MatchError(ContainSubstring(want.err)))
+		g.Expect(string(out)).To(Equal(want.out))
 	}
 }
 
