@@ -103,16 +103,18 @@ func Parse(data []byte) (*Schedule, error) {
 
 var (
 	unknownField = regexp.MustCompile(`field (\S+) not found in type schedule\.(\w+)`)
-	wrongType    = regexp.MustCompile("cannot unmarshal !!\\w+ ?(`.*`)? into (\\S+)")
+	wrongType    = regexp.MustCompile("cannot unmarshal !!\\w+ ?(`[^`]*`)? into ([^\\s;]+)")
 )
 
 // plainYAMLError says the parser's complaints without Go's type names.
 func plainYAMLError(err error) error {
 	var typeErr *yaml.TypeError
-	if !errors.As(err, &typeErr) {
+	if strings.Contains(err.Error(), "cannot start any token") {
+		return fmt.Errorf("%w, such as a tab or a Markdown fence", err)
+	} else if !errors.As(err, &typeErr) {
 		return err
 	}
-	wanted := map[string]string{"time.Duration": "a duration such as 2s", "int": "a number", "string": "a word", "[]string": "a list", "[]schedule.Step": "a list"}
+	wanted := map[string]string{"time.Duration": "a duration such as 2s", "int": "a number without quotes", "string": "a word", "[]string": "a list", "[]schedule.Step": "a list"}
 	text := unknownField.ReplaceAllStringFunc(strings.Join(typeErr.Errors, "; "), func(s string) string {
 		parts := unknownField.FindStringSubmatch(s)
 		return fmt.Sprintf("a %s has no field %q", strings.ToLower(parts[2]), parts[1])

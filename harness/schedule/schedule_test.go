@@ -65,6 +65,8 @@ func TestABadScheduleIsRefusedWithItsCause(t *testing.T) {
 		with("verb: get", "{hld: m}"):      `line 4: a step has no field "hld"`,
 		with("vrb: get", "{hold: m}"):      `line 3: a matcher has no field "vrb"`,
 		with("verb: get", "{wait: soon}"):  "`soon` is not a duration",
+		with("skip: '1'", "{wait: soon}"):  "`1` is not a number without quotes; line 4: `soon` is not a duration",
+		"```yaml\nversion: 1":              "a Markdown fence",
 		with("verb: get", "{wait: 9h}"):    "between 0s and 1h",
 		with("verb: get", "{hold: n}"):     `step 1: no matcher is named "n"`,
 		with("verb: get", "{release: m}"):  "nothing is held",
