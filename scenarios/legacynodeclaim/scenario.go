@@ -112,7 +112,10 @@ func launchAsOldKarpenter(ctx context.Context, t *harness.Trial) error {
 		if err := old.Create(ctx, object); err != nil {
 			return err
 		}
-		// A create drops a custom resource's status.
+		// A create keeps a Node's status, and drops a custom resource's.
+		if object.GetKind() == "Node" {
+			continue
+		}
 		object.Object["status"] = status
 		if err := old.Status().Update(ctx, object); err != nil {
 			return err
