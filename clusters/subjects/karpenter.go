@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"path/filepath"
 	"strconv"
 	"sync"
@@ -42,19 +41,13 @@ func Karpenter() clusters.Subject {
 	}
 }
 
-type karpenter struct {
-	*process.Process
-	box         *sandbox.Sandbox
-	releasePort func()
-}
-
 // newKarpenter confines the program unless unconfinable says why that cannot be done.
 func newKarpenter(site clusters.Site, unconfinable error) (clusters.Instance, error) {
-	health, release, err := process.ReservePort()
+	k, err := newServer(1)
 	if err != nil {
 		return nil, err
 	}
-	k := &karpenter{releasePort: release}
+	health := k.ports[0]
 	cmd := process.Command{Path: site.Binary.Path, Args: site.Args, Dir: site.Dir, Log: site.Log, Env: []string{
 		// Variables and not flags, because each version ignores those that it does not know.
 		"KUBECONFIG=" + site.Kubeconfig,
@@ -69,37 +62,11 @@ func newKarpenter(site clusters.Site, unconfinable error) (clusters.Instance, er
 	}}
 	if unconfinable != nil {
 		fmt.Fprintf(site.Log, "wedge: Karpenter's health and metrics ports are open on every interface, for it cannot be kept off the network here: %v\n", unconfinable)
-	} else if cmd, err = k.confine(cmd, site, health); err != nil {
-		return nil, errors.Join(err, k.release())
+	} else if cmd, err = k.confine(cmd, site, nil); err != nil {
+		return nil, errors.Join(err, k.Close())
 	}
 	k.Process = process.New(cmd, func(ctx context.Context) error {
 		return answersOK(ctx, fmt.Sprintf("http://127.0.0.1:%d/readyz", health))
 	})
 	return k, nil
-}
-
-func (k *karpenter) confine(cmd process.Command, site clusters.Site, health int) (process.Command, error) {
-	address, err := url.Parse(site.Proxy.Host)
-	if err != nil {
-		return cmd, err
-	}
-	proxy, err := strconv.Atoi(address.Port())
-	if err != nil {
-		return cmd, fmt.Errorf("the proxy's address %s has no port", address)
-	}
-	k.box, err = sandbox.New(sandbox.Options{Dir: filepath.Join(site.Dir, "sandbox"), Outbound: []int{proxy}, Inbound: []int{health}})
-	if err != nil {
-		return cmd, err
-	}
-	return k.box.Command(cmd)
-}
-
-func (k *karpenter) Close() error { return errors.Join(k.Process.Close(), k.release()) }
-
-func (k *karpenter) release() error {
-	defer k.releasePort()
-	if k.box == nil {
-		return nil
-	}
-	return k.box.Close()
 }

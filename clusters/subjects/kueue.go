@@ -2,14 +2,17 @@ package subjects
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
+	"golang.org/x/mod/semver"
 	"sigs.k8s.io/yaml"
 
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/internal/clusters/process"
+	"github.com/wedge-k8s/wedge/internal/clusters/sandbox"
 )
 
 const (
@@ -17,10 +20,17 @@ const (
 	kueueCRDs      = "config/components/crd"
 	kueueWebhooks  = "config/components/webhook/manifests.yaml"
 	kueueConfig    = "config/components/manager/controller_manager_config.yaml"
+
+	// Before certDirSince, Kueue looks for its certificate in fixedCertDir, whatever its configuration says.
+	certDirSince = "v0.12.3"
+	fixedCertDir = "/tmp/k8s-webhook-server/serving-certs"
 )
 
 // Kueue is Kueue's manager with its webhooks, for batch Jobs. It uses
 // ProvisioningRequests if their CRD is there before it starts.
+//
+// A version before v0.12.3 needs files at a fixed path. So that the host is not
+// changed, it runs in a sandbox, which takes Linux with user namespaces.
 func Kueue() clusters.Subject {
 	return clusters.Subject{
 		Program: clusters.Program{
@@ -30,54 +40,79 @@ func Kueue() clusters.Subject {
 			Manifests:  []string{kueueCRDs, kueueWebhooks, kueueConfig},
 			ImagePaths: []string{"/manager"},
 		},
+		Helpers: sandbox.Helpers(),
 		Install: installKueue,
 	}
 }
 
-// kueue is the manager's process and the ports that it was given.
-type kueue struct {
-	*process.Process
-	health, webhook int
-	release         []func()
-}
-
 func installKueue(ctx context.Context, site clusters.Site) (_ clusters.Instance, err error) {
-	k := &kueue{}
+	k, err := newServer(2)
+	if err != nil {
+		return nil, err
+	}
 	defer func() {
 		if err != nil {
-			k.releasePorts()
+			err = errors.Join(err, k.Close())
 		}
 	}()
-	for _, port := range []*int{&k.health, &k.webhook} {
-		var release func()
-		if *port, release, err = process.ReservePort(); err != nil {
-			return nil, err
-		}
-		k.release = append(k.release, release)
-	}
+	health, webhook := k.ports[0], k.ports[1]
+	old := semver.IsValid(site.Binary.Version) && semver.Compare(site.Binary.Version, certDirSince) < 0
 	certDir, configFile := filepath.Join(site.Dir, "certs"), filepath.Join(site.Dir, "config.yaml")
 	certs, err := writeKueueCerts(certDir)
 	if err != nil {
 		return nil, err
 	}
-	if err := k.writeConfig(filepath.Join(site.Binary.Manifests, kueueConfig), configFile, certDir); err != nil {
+	if old {
+		certDir = fixedCertDir
+	}
+	if err := writeKueueConfig(filepath.Join(site.Binary.Manifests, kueueConfig), configFile, certDir, health, webhook); err != nil {
 		return nil, err
 	}
-	if err := site.Cluster.Expose(ctx, k.webhook); err != nil {
+	if err := site.Cluster.Expose(ctx, webhook); err != nil {
 		return nil, err
 	}
-	if err := applyKueueManifests(ctx, site, certs, fmt.Sprintf("https://127.0.0.1:%d", k.webhook)); err != nil {
+	if err := applyKueueManifests(ctx, site, certs, fmt.Sprintf("https://127.0.0.1:%d", webhook)); err != nil {
 		return nil, err
 	}
-	k.Process = process.New(process.Command{
+	cmd := process.Command{
 		Path: site.Binary.Path, Dir: site.Dir, Log: site.Log,
 		Args: append([]string{"--kubeconfig=" + site.Kubeconfig, "--config=" + configFile}, site.Args...),
-	}, k.ready)
+	}
+	if old {
+		machine, err := kueueMachine(ctx, certs, site.Kubeconfig, configFile)
+		if err == nil {
+			cmd, err = k.confine(cmd, site, machine)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("before %s Kueue needs a sandbox: %w", certDirSince, err)
+		}
+	}
+	// The check is asked for by name, since the manager that only bootstraps
+	// certificates answers on the same port first.
+	k.Process = process.New(cmd, func(ctx context.Context) error {
+		return answersOK(ctx, fmt.Sprintf("http://127.0.0.1:%d/readyz/readyz", health))
+	})
 	return k, nil
 }
 
-// writeConfig starts from that version's own configuration, and keeps every port on loopback.
-func (k *kueue) writeConfig(from, to, certDir string) error {
+// kueueMachine has the certificates at their fixed path, and copies of the host's files at theirs.
+func kueueMachine(ctx context.Context, certs map[string][]byte, paths ...string) (*sandbox.Machine, error) {
+	files := map[string]string{}
+	for name, data := range certs {
+		files[filepath.Join(fixedCertDir, name)] = string(data)
+	}
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		files[path] = string(data)
+	}
+	return &sandbox.Machine{Hostname: "kueue", Files: files}, sandbox.CheckMachine(ctx)
+}
+
+// writeKueueConfig starts from that version's own configuration, and keeps every port on loopback.
+func writeKueueConfig(from, to, certDir string, health, webhook int) error {
 	text, err := os.ReadFile(from)
 	if err != nil {
 		return err
@@ -95,7 +130,7 @@ leaderElection: {leaderElect: false}
 clientConnection: {qps: 500, burst: 500}
 integrations: {frameworks: [batch/job]}
 featureGates: {VisibilityOnDemand: false}
-`, kueueNamespace, k.health, k.webhook, certDir)
+`, kueueNamespace, health, webhook, certDir)
 	if err := yaml.Unmarshal([]byte(overrides), &config); err != nil {
 		return err
 	}
@@ -103,21 +138,4 @@ featureGates: {VisibilityOnDemand: false}
 		return err
 	}
 	return os.WriteFile(to, text, 0o600)
-}
-
-// ready asks for the check by name, since the manager that only bootstraps
-// certificates answers on the same port first.
-func (k *kueue) ready(ctx context.Context) error {
-	return answersOK(ctx, fmt.Sprintf("http://127.0.0.1:%d/readyz/readyz", k.health))
-}
-
-func (k *kueue) Close() error {
-	defer k.releasePorts()
-	return k.Process.Close()
-}
-
-func (k *kueue) releasePorts() {
-	for _, release := range k.release {
-		release()
-	}
 }

@@ -42,7 +42,7 @@ func Scenario() harness.Scenario {
 	return harness.Scenario{
 		Name:    "double-run",
 		Summary: "a Job that is complete gets a second pod, which nothing stops",
-		Victim:  "two Jobs, to end having run once each",
+		Victim:  "two Jobs to end with one pod each",
 		Links: []string{
 			"https://github.com/kubernetes/kubernetes/issues/130103",
 			"https://github.com/kubernetes/kubernetes/pull/130333",

@@ -1,6 +1,8 @@
 package staleretry_test
 
 import (
+	"fmt"
+	"os"
 	"testing"
 
 	"github.com/onsi/ginkgo/v2"
@@ -26,5 +28,13 @@ var _ = suite.Describe(staleretry.Scenario(), func(stuck suite.Evidence) {
 			"Witness": BeTrue(), "Status": Equal(409), "Held": BeNumerically(">", 0),
 			"FieldManager": Equal("kueue.x-k8s.io/provisioning-request"),
 		})))
+	})
+	ginkgo.It("gets stuck on the field report's version, in a sandbox", ginkgo.Label("candidate"), func(ctx ginkgo.SpecContext) {
+		if os.Getenv("WEDGE_TEST_OLD_KUEUE") == "" {
+			fmt.Fprintln(os.Stderr, "SKIPPED Kueue v0.11.4, which takes minutes to build: set WEDGE_TEST_OLD_KUEUE=1")
+			ginkgo.Skip("WEDGE_TEST_OLD_KUEUE is not set")
+		}
+		old := suite.Wedge(ctx, staleretry.Scenario(), "--use", "kueue=v0.11.4", "--arms", "candidate", "-n", "1")
+		Expect(old.Outcomes(record.Candidate, record.Stuck)).To(ConsistOf("stuck"))
 	})
 })

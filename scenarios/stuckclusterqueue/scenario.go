@@ -43,7 +43,7 @@ func Scenario() harness.Scenario {
 	return harness.Scenario{
 		Name:    "stuck-clusterqueue",
 		Summary: "an empty Kueue ClusterQueue keeps its finalizer after an admission fails",
-		Victim:  "the deleted ClusterQueue, to go",
+		Victim:  "the deleted ClusterQueue to go",
 		Links: []string{
 			"https://github.com/kubernetes-sigs/kueue/issues/10759",
 			"https://github.com/kubernetes-sigs/kueue/pull/10821",

@@ -45,7 +45,7 @@ func Scenario() harness.Scenario {
 	return harness.Scenario{
 		Name:    "zombie-claim",
 		Summary: "a ResourceClaim keeps its device after its pod is gone",
-		Victim:  "the next pod that needs the device, to be bound",
+		Victim:  "the next pod that needs the device to be bound",
 		Links: []string{
 			"https://github.com/kubernetes-sigs/dra-driver-nvidia-gpu/issues/725",
 			"https://github.com/kubernetes/kubernetes/pull/132533",

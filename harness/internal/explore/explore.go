@@ -187,6 +187,9 @@ func (s *search) try(ctx context.Context, candidate schedule.Schedule, nth int) 
 		return
 	}
 	s.Say(fmt.Sprintf("%d/%d %s: %s %s", nth, s.summary.Derived, result.Outcome, candidate.Name, candidate.Description))
+	if result.Outcome == record.Error {
+		s.Say("  " + firstLine(name, result))
+	}
 	key := symptomOf(name, result)
 	s.mu.Lock()
 	switch result.Outcome {

@@ -68,6 +68,11 @@ func (r Request) Record() (record.Case, error) {
 	if r.Schedule == nil {
 		return c, nil
 	}
+	// What the scenario says of its own bug would be false of another.
+	if r.Schedule.Undisturbed != nil {
+		c.Summary, c.Victim = "a schedule that explore derived from the workload of "+s.Name, "the outcome of an undisturbed trial"
+		c.Links, c.WhyFinal = nil, ""
+	}
 	text, err := r.Schedule.YAML()
 	c.Schedule = &record.Schedule{Name: r.Schedule.Name, YAML: string(text)}
 	for _, step := range r.Schedule.Steps {

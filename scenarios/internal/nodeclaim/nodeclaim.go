@@ -49,7 +49,7 @@ var target = harness.Param[string]{
 // Scenario returns the parts that the scenarios have in common.
 func Scenario() harness.Scenario {
 	return harness.Scenario{
-		Victim:     "the deleted NodeClaim, to go",
+		Victim:     "the deleted NodeClaim to go",
 		Links:      []string{"https://github.com/kubernetes-sigs/karpenter/issues/1578"},
 		Subject:    subjects.Karpenter(),
 		Unfixed:    "v1.0.1",
