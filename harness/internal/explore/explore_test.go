@@ -3,9 +3,11 @@ package explore
 import (
 	"slices"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 
+	"github.com/wedge-k8s/wedge/harness/proxy"
 	"github.com/wedge-k8s/wedge/harness/schedule"
 )
 
@@ -20,6 +22,25 @@ func TestAConditionTellsAWriteFromEarlierOnes(t *testing.T) {
 
 	_, alike = evicted.distinguish(nil, []facts{reserved, evicted, evicted})
 	g.Expect(alike).To(Equal(2), "only its position can tell a repetition")
+}
+
+func TestAWriteIsBlamedOnSomeoneElsesNewsBeforeItsOwnEchoes(t *testing.T) {
+	write := func(client, resource string, sent, answered int64) *proxy.Message {
+		request := proxy.Message{Kind: proxy.Request, Client: client, Verb: "patch", Resource: resource, Name: "x", Time: time.Unix(sent, 0)}
+		response := request
+		response.Kind, response.Request, response.Status, response.Time = proxy.Response, &request, 200, time.Unix(answered, 0)
+		return &response
+	}
+	event := func(resource string, at int64) *proxy.Message {
+		return &proxy.Message{Kind: proxy.Event, Client: "subject", Verb: "watch", Event: "MODIFIED", Resource: resource, Name: "x", Time: time.Unix(at, 0)}
+	}
+	trace := newTrace("subject", []recording{{name: "trial", messages: []*proxy.Message{
+		write("subject", "queues", 1, 2), write("subject", "quotas", 1, 2), write("cloud", "requests", 3, 4),
+		event("requests", 5), event("quotas", 6), event("queues", 7), event("nodes", 9),
+		write("subject", "workloads", 8, 10),
+	}}})
+	NewWithT(t).Expect(trace.triggers(trace.moments[len(trace.moments)-1])).To(
+		HaveExactElements(HaveField("Resource", "requests"), HaveField("Resource", "queues")))
 }
 
 func TestNamesThatChangeBecomePatterns(t *testing.T) {

@@ -53,16 +53,10 @@ func (t *trace) staleWrites(w *moment) (all []*candidate) {
 	if w.Verb == "create" || !t.watches(w.Resource) {
 		return nil
 	}
-	// What woke the subject for this write is likely among the last things that it heard.
-	var triggers []*moment
-	for _, m := range slices.Backward(t.before(w)) {
-		if m.isEvent() && m.Resource != w.Resource && m.Event != "DELETED" && !slices.ContainsFunc(triggers, m.sameObject) {
-			triggers = append(triggers, m)
-		}
-	}
+	triggers := t.triggers(w)
 	rivals, harm := t.rivals(w)
 	for i, rival := range rivals {
-		for age, trigger := range triggers[:min(len(triggers), 2)] {
+		for age, trigger := range triggers {
 			c := newCandidate("stale-write", harm[i]/float64(2*age+1),
 				"%s has not yet seen %s when it is woken again by a change to %s, so it repeats that write. The repetition lands after %s.",
 				t.subject, w, trigger.Resource, rival)
@@ -76,6 +70,30 @@ func (t *trace) staleWrites(w *moment) (all []*candidate) {
 		}
 	}
 	return all
+}
+
+// triggers returns what may have woken the subject for a write: the last that it
+// had heard of someone else's doing, and then the last of anything. Echoes of its
+// own writes arrive in any order on a busy machine, so they must not come first.
+func (t *trace) triggers(w *moment) []*moment {
+	var news, heard []*moment
+	for _, m := range slices.Backward(t.before(w)) {
+		if !m.isEvent() || m.Time.After(w.Request.Time) || m.Resource == w.Resource || m.Event == "DELETED" || slices.ContainsFunc(heard, m.sameObject) {
+			continue
+		}
+		if heard = append(heard, m); len(news) == 0 && !t.isEcho(m) {
+			news = append(news, m)
+		}
+	}
+	all := slices.Concat(news, where(heard, func(m *moment) bool { return !slices.Contains(news, m) }))
+	return all[:min(len(all), 2)]
+}
+
+// isEcho reports whether the last write to an event's object that had been sent was the subject's own.
+// A write's answer can come after its event.
+func (t *trace) isEcho(event *moment) bool {
+	writes := where(t.moments, func(m *moment) bool { return m.isWrite() && m.sameObject(event) && m.Request.Time.Before(event.Time) })
+	return len(writes) > 0 && t.bySubject(writes[len(writes)-1])
 }
 
 // lateWrites land a write after another writer's. That takes a rival who does
