@@ -31,7 +31,7 @@ func Compile(ctx context.Context) (*Library, error) {
 	if _, err := exec.LookPath(compiler[0]); err != nil {
 		return nil, fmt.Errorf("the fake %s needs a C compiler: install gcc or clang, or name one in CC: %w", libraryName, err)
 	}
-	dir, err := os.MkdirTemp("", "wedge-nvml-")
+	dir, err := os.MkdirTemp("", "wedge-brief-nvml-")
 	if err != nil {
 		return nil, err
 	}

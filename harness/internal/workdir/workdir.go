@@ -7,12 +7,17 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 )
 
 // The name is short because Unix sockets lie below it.
 const (
 	pattern  = "wedge-w*"
 	lockName = "wedge.lock"
+
+	// A check of the machine has a folder for a second or so, and no lock.
+	briefPattern = "wedge-brief-*"
+	briefLife    = time.Hour
 )
 
 // Dir is a temporary folder that is locked for as long as its run lives.
@@ -59,5 +64,16 @@ func Clean() (removed []string, err error) {
 		dir := &Dir{Path: filepath.Dir(name), lock: lock}
 		err, removed = errors.Join(err, dir.Remove()), append(removed, dir.Path)
 	}
+	brief, _ := filepath.Glob(filepath.Join(os.TempDir(), briefPattern))
+	for _, path := range brief {
+		if info, statErr := os.Lstat(path); statErr == nil && isOwn(info) && time.Since(info.ModTime()) > briefLife {
+			err, removed = errors.Join(err, os.RemoveAll(path)), append(removed, path)
+		}
+	}
 	return removed, err
+}
+
+func isOwn(info os.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && int(stat.Uid) == os.Getuid()
 }

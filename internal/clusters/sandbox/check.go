@@ -22,7 +22,7 @@ func check(ctx context.Context, machine bool) error {
 	if err := supported(); err != nil {
 		return err
 	}
-	dir, err := os.MkdirTemp("", "wedge-sandbox-")
+	dir, err := os.MkdirTemp("", "wedge-brief-sandbox-")
 	if err != nil {
 		return err
 	}

@@ -101,7 +101,7 @@ func (c *compiler) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	dir, err := os.MkdirTemp("", "wedge-gpu-")
+	dir, err := os.MkdirTemp("", "wedge-brief-gpu-")
 	if err != nil {
 		return err
 	}
