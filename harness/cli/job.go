@@ -178,9 +178,10 @@ func (j *job) report(interrupted bool) (exitStatus, error) {
 		return 0, err
 	}
 	report := verdict.Judge(records)
+	// The files come first, since a closed pipe ends the process.
 	err = errors.Join(
-		render.Write(j.stdout, "text", report, records, render.Options{Color: wantsColor(j.stdout)}),
 		render.Save(j.out, report, records),
+		render.Write(j.stdout, "text", report, records, render.Options{Color: wantsColor(j.stdout)}),
 	)
 	if err == nil {
 		j.progress.Say("report: " + filepath.Join(j.out, "report.html"))
