@@ -21,6 +21,7 @@ import (
 
 	"github.com/wedge-k8s/wedge/clusters/subjects"
 	"github.com/wedge-k8s/wedge/harness"
+	"github.com/wedge-k8s/wedge/scenarios/internal/pause"
 )
 
 var (
@@ -108,10 +109,8 @@ func runPod(ctx context.Context, t *harness.Trial, job string) error {
 	if err != nil {
 		return err
 	}
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(runTime.In(t.Values())):
+	if err := pause.For(ctx, runTime.In(t.Values())); err != nil {
+		return err
 	}
 	succeeded := client.RawPatch(types.MergePatchType, []byte(`{"status":{"phase":"Succeeded"}}`))
 	return t.Client("kubelet").Status().Patch(ctx, &pods.Items[0], succeeded)

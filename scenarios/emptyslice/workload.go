@@ -11,6 +11,7 @@ import (
 	"github.com/wedge-k8s/wedge/fakes/gpu"
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/scenarios/emptyslice/internal/nvidiadra"
+	"github.com/wedge-k8s/wedge/scenarios/internal/pause"
 )
 
 var (
@@ -59,10 +60,8 @@ func workload(ctx context.Context, t *harness.Trial) error {
 		return err
 	}
 	for _, step := range bringUp(gpu.NewDriver(cards...), driverDelay.In(t.Values()), bindGap.In(t.Values())) {
-		select {
-		case <-time.After(step.after):
-		case <-ctx.Done():
-			return context.Cause(ctx)
+		if err := pause.For(ctx, step.after); err != nil {
+			return err
 		}
 		if err := t.Act(ctx, "driver", step.act, func() error { return machine.SetDriver(step.to) }); err != nil {
 			return err

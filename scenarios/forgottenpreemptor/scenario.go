@@ -18,6 +18,7 @@ import (
 
 	"github.com/wedge-k8s/wedge/clusters/subjects"
 	"github.com/wedge-k8s/wedge/harness"
+	"github.com/wedge-k8s/wedge/scenarios/internal/pause"
 )
 
 var (
@@ -76,10 +77,8 @@ func workload(ctx context.Context, t *harness.Trial) error {
 	if err := start(ctx, t, jobValues{Name: "batch", Priority: "low", GPUs: 8}); err != nil {
 		return err
 	}
-	select {
-	case <-time.After(headStart.In(t.Values())):
-	case <-ctx.Done():
-		return context.Cause(ctx)
+	if err := pause.For(ctx, headStart.In(t.Values())); err != nil {
+		return err
 	}
 	return t.Create(ctx, job, jobValues{Name: "urgent", Priority: "high", GPUs: 8})
 }

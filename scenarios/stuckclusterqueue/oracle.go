@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/rand"
 
 	"github.com/wedge-k8s/wedge/harness"
+	"github.com/wedge-k8s/wedge/scenarios/internal/pause"
 )
 
 const (
@@ -69,7 +70,7 @@ func probe(ctx context.Context, t *harness.Trial) error {
 	if err := openQueue(ctx, t, name); err != nil {
 		return err
 	}
-	if err := pause(ctx, batchPeriod); err != nil {
+	if err := pause.For(ctx, batchPeriod); err != nil {
 		return err
 	}
 	if err := remove(ctx, t, "ClusterQueue", name); err != nil {

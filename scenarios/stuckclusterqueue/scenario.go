@@ -18,6 +18,7 @@ import (
 
 	"github.com/wedge-k8s/wedge/clusters/subjects"
 	"github.com/wedge-k8s/wedge/harness"
+	"github.com/wedge-k8s/wedge/scenarios/internal/pause"
 )
 
 const kueueGroup = "kueue.x-k8s.io"
@@ -75,7 +76,7 @@ func workload(ctx context.Context, t *harness.Trial) error {
 	if err := t.Create(ctx, teamsWork, nil); err != nil {
 		return err
 	}
-	if err := pause(ctx, teardownAfter.In(t.Values())); err != nil {
+	if err := pause.For(ctx, teardownAfter.In(t.Values())); err != nil {
 		return err
 	}
 	// In the order in which they were made, as `kubectl delete -f` goes.
@@ -111,13 +112,4 @@ func remove(ctx context.Context, t *harness.Trial, kind, name string) error {
 	doomed.SetNamespace(t.Name()) // The client disregards it for a kind that has none.
 	doomed.SetName(name)
 	return user.Delete(ctx, doomed)
-}
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }
