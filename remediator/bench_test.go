@@ -23,8 +23,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
-	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/yaml"
 
 	"github.com/wedge-k8s/wedge/clusters/subjects"
@@ -196,13 +194,7 @@ func BenchmarkRepair(b *testing.B) {
 	crds, err := manifests.ReadDir(filepath.Join(testbed.Binary(b, subjects.Karpenter().Program, "v1.0.1").Manifests, "pkg", "apis", "crds"))
 	check(b, err)
 	check(b, manifests.Apply(b.Context(), bed.admin, crds...))
-	kubeconfig, cache := filepath.Join(b.TempDir(), "kubeconfig"), b.TempDir()
-	check(b, clientcmd.WriteToFile(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{"bed": {Server: bed.admin.Host, CertificateAuthorityData: bed.admin.CAData}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"bed": {ClientCertificateData: bed.admin.CertData, ClientKeyData: bed.admin.KeyData}},
-		Contexts:       map[string]*clientcmdapi.Context{"bed": {Cluster: "bed", AuthInfo: "bed"}},
-		CurrentContext: "bed",
-	}, kubeconfig))
+	kubeconfig, cache := testbed.Kubeconfig(b, bed.admin), b.TempDir()
 	plant := func(prefix string) {
 		for i := range claims {
 			all, _ := rulestest.Named(b, "stuck-nodeclaim", "stuck").Objects(b, fmt.Sprint(prefix, i))

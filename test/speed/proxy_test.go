@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -17,7 +16,6 @@ import (
 	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
-	"k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
@@ -34,13 +32,7 @@ const (
 // own before one API server. They take turns, so that noise hits both alike.
 func BenchmarkProxy(b *testing.B) {
 	admin := testbed.Start(b, clusters.Spec{}).Config()
-	kubeconfig := filepath.Join(b.TempDir(), "kubeconfig")
-	must(b, clientcmd.WriteToFile(api.Config{
-		Clusters:       map[string]*api.Cluster{"test": {Server: admin.Host, CertificateAuthorityData: admin.CAData}},
-		AuthInfos:      map[string]*api.AuthInfo{"test": {ClientCertificateData: admin.CertData, ClientKeyData: admin.KeyData}},
-		Contexts:       map[string]*api.Context{"test": {Cluster: "test", AuthInfo: "test"}},
-		CurrentContext: "test",
-	}, kubeconfig))
+	kubeconfig := testbed.Kubeconfig(b, admin)
 	ours, theirs, direct := core(b, wedgeProxy(b, kubeconfig)), core(b, kubectlProxy(b, kubeconfig)), core(b, admin)
 	for i := range objects {
 		object := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("o", i)}, Data: map[string]string{"filler": strings.Repeat("x", 1000)}}

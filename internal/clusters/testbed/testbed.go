@@ -4,7 +4,12 @@ package testbed
 import (
 	"cmp"
 	"os"
+	"path/filepath"
 	"testing"
+
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
@@ -55,4 +60,20 @@ func Binary(t testing.TB, program clusters.Program, version string) clusters.Bin
 		t.Fatal(err)
 	}
 	return binary
+}
+
+// Kubeconfig writes a kubeconfig for a test bed's administrator, and returns its path.
+func Kubeconfig(t testing.TB, admin *rest.Config) string {
+	t.Helper()
+	const name = "bed"
+	path := filepath.Join(t.TempDir(), "kubeconfig")
+	if err := clientcmd.WriteToFile(api.Config{
+		Clusters:       map[string]*api.Cluster{name: {Server: admin.Host, CertificateAuthorityData: admin.CAData}},
+		AuthInfos:      map[string]*api.AuthInfo{name: {ClientCertificateData: admin.CertData, ClientKeyData: admin.KeyData}},
+		Contexts:       map[string]*api.Context{name: {Cluster: name, AuthInfo: name}},
+		CurrentContext: name,
+	}, path); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }
