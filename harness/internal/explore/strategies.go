@@ -76,17 +76,16 @@ func (t *trace) staleWrites(w *moment) (all []*candidate) {
 // had heard of someone else's doing, and then the last of anything. Echoes of its
 // own writes arrive in any order on a busy machine, so they must not come first.
 func (t *trace) triggers(w *moment) []*moment {
-	var news, heard []*moment
+	var heard []*moment
 	for _, m := range slices.Backward(t.before(w)) {
-		if !m.isEvent() || m.Time.After(w.Request.Time) || m.Resource == w.Resource || m.Event == "DELETED" || slices.ContainsFunc(heard, m.sameObject) {
-			continue
-		}
-		if heard = append(heard, m); len(news) == 0 && !t.isEcho(m) {
-			news = append(news, m)
+		if m.isEvent() && !m.Time.After(w.Request.Time) && m.Resource != w.Resource && m.Event != "DELETED" && !slices.ContainsFunc(heard, m.sameObject) {
+			heard = append(heard, m)
 		}
 	}
-	all := slices.Concat(news, where(heard, func(m *moment) bool { return !slices.Contains(news, m) }))
-	return all[:min(len(all), 2)]
+	if news := slices.IndexFunc(heard, func(m *moment) bool { return !t.isEcho(m) }); news > 0 {
+		heard = []*moment{heard[news], heard[0]}
+	}
+	return heard[:min(len(heard), 2)]
 }
 
 // isEcho reports whether the last write to an event's object that had been sent was the subject's own.
