@@ -43,13 +43,18 @@ linters:
         reports:
           files: ["${base-path}/internal/reports/**", "!$test"]
           list-mode: lax
-          allow: [github.com/wedge-k8s/wedge/internal/reports]
+          allow: [github.com/wedge-k8s/wedge/internal/reports, github.com/wedge-k8s/wedge/internal/filelock]
           deny:
             - {pkg: github.com/wedge-k8s/wedge, desc: "a report is a function of the records alone"}
         clusters:
           files: ["${base-path}/clusters/**", "${base-path}/internal/clusters/**", "!$test"]
           list-mode: lax
-          allow: [github.com/wedge-k8s/wedge/clusters, github.com/wedge-k8s/wedge/internal/clusters]
+          allow:
+            - github.com/wedge-k8s/wedge/clusters
+            - github.com/wedge-k8s/wedge/internal/clusters
+            - github.com/wedge-k8s/wedge/internal/filelock
+            - github.com/wedge-k8s/wedge/internal/pause
+            - github.com/wedge-k8s/wedge/internal/relay
           deny:
             - {pkg: github.com/wedge-k8s/wedge, desc: "clusters know nothing of trials"}
         proxy:

@@ -18,6 +18,8 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/cache"
 	watchtools "k8s.io/client-go/tools/watch"
+
+	"github.com/wedge-k8s/wedge/internal/pause"
 )
 
 //go:embed crd.yaml
@@ -73,10 +75,8 @@ func Run(ctx context.Context, config *rest.Config, namespace string, decide func
 }
 
 func answer(ctx context.Context, requests dynamic.ResourceInterface, name string, a Answer) error {
-	select {
-	case <-time.After(a.After):
-	case <-ctx.Done():
-		return context.Cause(ctx)
+	if err := pause.For(ctx, a.After); err != nil {
+		return err
 	}
 	condition := metav1.Condition{Type: "Provisioned", Reason: "Provisioned", Status: metav1.ConditionTrue, LastTransitionTime: metav1.Now()}
 	if a.Failure != "" {

@@ -10,9 +10,9 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-	"time"
 
 	"github.com/wedge-k8s/wedge/fakes/gpu"
+	"github.com/wedge-k8s/wedge/internal/relay"
 )
 
 // smi exists because programs look for it to recognize a driver's folder.
@@ -65,16 +65,7 @@ func (l *Library) Serve(dir string, counted func(gpus int)) (*Root, error) {
 	ctx, stop := context.WithCancel(context.Background())
 	r := &Root{dir: dir, library: l, counted: counted, listener: listener, stop: stop}
 	r.serving.Go(func() {
-		for {
-			switch conn, err := listener.Accept(); {
-			case errors.Is(err, net.ErrClosed):
-				return
-			case err != nil: // Out of file descriptors, and the caller waits its turn.
-				time.Sleep(10 * time.Millisecond)
-			default:
-				r.serving.Go(func() { r.serve(ctx, conn) })
-			}
-		}
+		relay.Accept(listener, func(conn net.Conn) { r.serving.Go(func() { r.serve(ctx, conn) }) })
 	})
 	return r, nil
 }

@@ -21,7 +21,7 @@ import (
 
 	"github.com/wedge-k8s/wedge/clusters/subjects"
 	"github.com/wedge-k8s/wedge/harness"
-	"github.com/wedge-k8s/wedge/scenarios/internal/pause"
+	"github.com/wedge-k8s/wedge/internal/pause"
 )
 
 var (

@@ -10,8 +10,8 @@ import (
 
 	"github.com/wedge-k8s/wedge/fakes/gpu"
 	"github.com/wedge-k8s/wedge/harness"
+	"github.com/wedge-k8s/wedge/internal/pause"
 	"github.com/wedge-k8s/wedge/scenarios/emptyslice/internal/nvidiadra"
-	"github.com/wedge-k8s/wedge/scenarios/internal/pause"
 )
 
 var (

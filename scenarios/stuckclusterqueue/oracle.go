@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/rand"
 
 	"github.com/wedge-k8s/wedge/harness"
-	"github.com/wedge-k8s/wedge/scenarios/internal/pause"
+	"github.com/wedge-k8s/wedge/internal/pause"
 )
 
 const (

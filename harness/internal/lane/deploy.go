@@ -11,6 +11,7 @@ import (
 
 	"github.com/wedge-k8s/wedge/internal/clusters/kind"
 	"github.com/wedge-k8s/wedge/internal/clusters/unwedgechart"
+	"github.com/wedge-k8s/wedge/internal/pause"
 	"github.com/wedge-k8s/wedge/internal/reports/record"
 )
 
@@ -67,7 +68,7 @@ func (t *trial) deploy(ctx context.Context, cluster *kind.Cluster) error {
 		if time.Since(began) > scenario.Oracle.Deadline {
 			return t.unrepaired(ctx, log)
 		}
-		if err := sleep(ctx, 200*time.Millisecond); err != nil {
+		if err := pause.For(ctx, 200*time.Millisecond); err != nil {
 			return err
 		}
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/wedge-k8s/wedge/harness/internal/stage"
 	"github.com/wedge-k8s/wedge/harness/proxy"
 	"github.com/wedge-k8s/wedge/internal/clusters/kind"
+	"github.com/wedge-k8s/wedge/internal/pause"
 	"github.com/wedge-k8s/wedge/internal/reports/record"
 )
 
@@ -64,7 +65,7 @@ func (t *trial) remediate(ctx context.Context) error {
 			}
 			return nil
 		}
-		if err := sleep(ctx, 500*time.Millisecond); err != nil {
+		if err := pause.For(ctx, 500*time.Millisecond); err != nil {
 			return err
 		}
 	}

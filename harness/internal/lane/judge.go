@@ -7,6 +7,7 @@ import (
 
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/internal/stage"
+	"github.com/wedge-k8s/wedge/internal/pause"
 	"github.com/wedge-k8s/wedge/internal/reports/record"
 )
 
@@ -51,7 +52,7 @@ func (t *trial) nothingHeld() bool {
 // settle returns the first sight that is not stuck, or the last if all were.
 func (t *trial) settle(ctx context.Context) (sight harness.Sight, err error) {
 	for range settleLooks {
-		if err := sleep(ctx, t.spec.Settle/settleLooks); err != nil {
+		if err := pause.For(ctx, t.spec.Settle/settleLooks); err != nil {
 			return harness.Sight{}, err
 		}
 		if sight, err = t.look(ctx); err != nil || !sight.IsStuck() {
@@ -85,12 +86,4 @@ func (t *trial) look(ctx context.Context) (harness.Sight, error) {
 		t.stage.Timeline().Say(record.Note, note)
 	}
 	return sight, nil
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
-	return context.Cause(ctx)
 }

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"syscall"
 	"time"
+
+	"github.com/wedge-k8s/wedge/internal/filelock"
 )
 
 // The name is short because Unix sockets lie below it.
@@ -23,7 +25,7 @@ const (
 // Dir is a temporary folder that is locked for as long as its run lives.
 type Dir struct {
 	Path string
-	lock *os.File
+	lock *filelock.File
 }
 
 // Create makes a folder.
@@ -34,17 +36,15 @@ func Create() (*Dir, error) {
 	}
 	// The lock gets its name only once it is held, so that Clean never finds it free.
 	fresh := filepath.Join(path, "lock")
-	lock, err := os.Create(fresh)
+	lock, err := filelock.Open(fresh, os.O_CREATE|os.O_RDWR)
 	if err == nil {
-		err = errors.Join(tryLock(lock), os.Rename(fresh, filepath.Join(path, lockName)))
+		err = os.Rename(fresh, filepath.Join(path, lockName))
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("locking %s: %w", path, err), os.RemoveAll(path))
+		return nil, errors.Join(fmt.Errorf("claiming a temporary folder: %w", err), os.RemoveAll(path))
 	}
 	return &Dir{Path: path, lock: lock}, nil
 }
-
-func tryLock(f *os.File) error { return syscall.Flock(int(f.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) }
 
 // Remove deletes the folder.
 func (d *Dir) Remove() error { return errors.Join(os.RemoveAll(d.Path), d.lock.Close()) }
@@ -53,13 +53,9 @@ func (d *Dir) Remove() error { return errors.Join(os.RemoveAll(d.Path), d.lock.C
 func Clean() (removed []string, err error) {
 	locks, _ := filepath.Glob(filepath.Join(os.TempDir(), pattern, lockName))
 	for _, name := range locks {
-		lock, openErr := os.Open(name)
+		lock, openErr := filelock.Open(name, os.O_RDONLY)
 		if openErr != nil {
-			continue // It is another user's.
-		}
-		if tryLock(lock) != nil {
-			_ = lock.Close()
-			continue
+			continue // Its run lives, or is another user's.
 		}
 		dir := &Dir{Path: filepath.Dir(name), lock: lock}
 		err, removed = errors.Join(err, dir.Remove()), append(removed, dir.Path)

@@ -15,8 +15,10 @@ import (
 	"runtime"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
+
+	"github.com/wedge-k8s/wedge/internal/filelock"
+	"github.com/wedge-k8s/wedge/internal/pause"
 )
 
 const (
@@ -134,43 +136,28 @@ func (c *cache) lock(ctx context.Context, key string) (unlock func(), err error)
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
-	const pause, patience = 50 * time.Millisecond, 2 * time.Second
-	for waited := time.Duration(0); ; waited += pause {
-		release, err := c.tryLock(key)
+	const interval, patience = 50 * time.Millisecond, 2 * time.Second
+	for waited := time.Duration(0); ; waited += interval {
+		file, err := c.tryLock(key)
 		if err == nil {
-			return func() { release(); <-gate }, nil
+			return func() { _ = file.Close(); <-gate }, nil
 		}
-		if !errors.Is(err, syscall.EWOULDBLOCK) {
+		if !errors.Is(err, filelock.ErrHeld) {
 			<-gate
 			return nil, fmt.Errorf("locking the cache's %s: %w", key, err)
 		}
 		if waited == patience {
 			c.progress.say("waiting for another wedge, which is working on %s", key)
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
+		if err := pause.For(ctx, interval); err != nil {
 			<-gate
-			return nil, context.Cause(ctx)
+			return nil, err
 		}
 	}
 }
 
-// tryLock takes a lock that the kernel drops when its holder dies.
-func (c *cache) tryLock(key string) (unlock func(), err error) {
-	file, err := os.OpenFile(filepath.Join(c.root, "locks", key), os.O_CREATE|os.O_RDWR, 0o644)
-	if err != nil {
-		return nil, err
-	}
-	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
-		_ = file.Close()
-		return nil, err
-	}
-	return func() {
-		// Closing alone would leave the lock with a child that is between fork and exec.
-		_ = syscall.Flock(int(file.Fd()), syscall.LOCK_UN)
-		_ = file.Close()
-	}, nil
+func (c *cache) tryLock(key string) (*filelock.File, error) {
+	return filelock.Open(filepath.Join(c.root, "locks", key), os.O_CREATE|os.O_RDWR)
 }
 
 // peek reads an entry without checking its files.

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"syscall"
 
 	"github.com/wedge-k8s/wedge/clusters"
+	"github.com/wedge-k8s/wedge/internal/filelock"
 )
 
 // List returns the cached binaries by name, without their manifests. It does not check their digests.
@@ -33,14 +33,13 @@ func (s *Store) Clean() (removed []string, err error) {
 	}
 	var errs []error
 	for _, folder := range folders {
-		unlock, err := s.cache.tryLock(folder.Name())
-		if errors.Is(err, syscall.EWOULDBLOCK) {
+		lock, err := s.cache.tryLock(folder.Name())
+		if errors.Is(err, filelock.ErrHeld) {
 			continue
 		}
 		path := filepath.Join(s.cache.root, "work", folder.Name())
 		if err == nil {
-			err = os.RemoveAll(path)
-			unlock()
+			err = errors.Join(os.RemoveAll(path), lock.Close())
 		}
 		if err != nil {
 			errs = append(errs, err)

@@ -20,6 +20,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/wedge-k8s/wedge/clusters"
+	"github.com/wedge-k8s/wedge/internal/filelock"
 )
 
 const (
@@ -49,7 +50,7 @@ type Options struct {
 type Cluster struct {
 	name, dir string
 	spec      clusters.Spec
-	lock      *os.File
+	lock      *filelock.File
 	config    *rest.Config
 	api       kubernetes.Interface
 	// nodes has the control plane first.

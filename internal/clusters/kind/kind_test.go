@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/wedge-k8s/wedge/clusters"
+	"github.com/wedge-k8s/wedge/internal/filelock"
 )
 
 func TestControllers(t *testing.T) {
@@ -38,8 +39,8 @@ func TestOnlyADeadRunsClusterIsAbandoned(t *testing.T) {
 	if !abandoned(path) || abandoned("") {
 		t.Error("a lock that is gone is abandoned, and a network that names none is not ours")
 	}
-	lock, err := os.Create(path)
-	if err != nil || tryLock(lock) != nil {
+	lock, err := filelock.Open(path, os.O_CREATE|os.O_RDWR)
+	if err != nil {
 		t.Fatalf("locking %s: %v", path, err)
 	}
 	if abandoned(path) {

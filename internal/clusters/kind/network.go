@@ -7,7 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"strings"
-	"syscall"
+
+	"github.com/wedge-k8s/wedge/internal/filelock"
 )
 
 // Each cluster has a network of its name, which is made first and removed last.
@@ -26,18 +27,13 @@ func (c *Cluster) claim(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.lock, err = os.Create(c.path("lock")); err != nil {
-		return err
-	}
-	if err := tryLock(c.lock); err != nil {
+	if c.lock, err = filelock.Open(c.path("lock"), os.O_CREATE|os.O_RDWR); err != nil {
 		return err
 	}
 	// Cut short, the engine might still make it after the clean-up has looked.
 	_, err = docker(context.WithoutCancel(ctx), "network", "create", "--label="+hostLabel+"="+host, "--label="+lockLabel+"="+c.lock.Name(), c.name)
 	return err
 }
-
-func tryLock(f *os.File) error { return syscall.Flock(int(f.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) }
 
 func removeNodes(ctx context.Context, name string) error {
 	ids, err := docker(ctx, "ps", "--all", "--quiet", "--filter=label="+clusterLabel+"="+name)
@@ -85,10 +81,9 @@ func Clean(ctx context.Context) (removed []string, err error) {
 
 // abandoned reports whether nobody holds a lock. One that cannot be opened is another user's.
 func abandoned(path string) bool {
-	lock, err := os.Open(path)
+	lock, err := filelock.Open(path, os.O_RDONLY)
 	if err != nil {
 		return path != "" && errors.Is(err, fs.ErrNotExist)
 	}
-	defer lock.Close()
-	return tryLock(lock) == nil
+	return lock.Close() == nil
 }

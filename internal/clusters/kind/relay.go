@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"path/filepath"
 	"strconv"
-	"time"
+
+	"github.com/wedge-k8s/wedge/internal/relay"
 )
 
 // relayScript has the node's systemd pass port $1 of its loopback on to the
@@ -48,43 +48,14 @@ func (c *Cluster) Expose(ctx context.Context, port int) error {
 			return errors.Join(fmt.Errorf("relaying port %d: %w", port, err), listener.Close())
 		}
 	}
-	c.relays[port] = listener
-	go Serve(listener, func(conn net.Conn) { forward(conn, port) })
+	c.relays[port] = relay.Start(listener, relay.Loopback(port))
 	return nil
-}
-
-// Serve hands each connection to a goroutine of its own, until the listener is closed.
-func Serve(listener net.Listener, handle func(net.Conn)) {
-	for {
-		switch conn, err := listener.Accept(); {
-		case err == nil:
-			go handle(conn)
-		case errors.Is(err, net.ErrClosed):
-			return
-		default:
-			time.Sleep(50 * time.Millisecond) // Descriptors may come free.
-		}
-	}
-}
-
-// forward ends with either side, and so at the latest with the node.
-func forward(node net.Conn, port int) {
-	defer node.Close()
-	here, err := net.Dial("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
-	if err != nil {
-		return
-	}
-	go func() {
-		_, _ = io.Copy(here, node)
-		_ = here.Close()
-	}()
-	_, _ = io.Copy(node, here)
 }
 
 func (c *Cluster) closeRelays() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, relay := range c.relays {
-		_ = relay.Close()
+	for _, open := range c.relays {
+		_ = open.Close()
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/wedge-k8s/wedge/internal/clusters/kind"
+	"github.com/wedge-k8s/wedge/internal/relay"
 )
 
 const (
@@ -66,14 +67,16 @@ func Listen(dir string) (*Listener, error) {
 		return nil, err
 	}
 	l := &Listener{listener: listener}
-	go kind.Serve(listener, func(conn net.Conn) {
+	go relay.Accept(listener, func(conn net.Conn) {
 		pod := &Pod{gone: make(chan struct{})}
 		pod.client = rpc.NewClient(watched{conn, sync.OnceFunc(func() { close(pod.gone) })})
 		l.mu.Lock()
 		l.newest = pod
 		l.mu.Unlock()
-		<-pod.gone
-		_ = pod.client.Close()
+		go func() {
+			<-pod.gone
+			_ = pod.client.Close()
+		}()
 	})
 	return l, nil
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/NVIDIA/go-nvlib/pkg/nvlib/device"
 	"github.com/NVIDIA/go-nvml/pkg/nvml"
 	resourcev1 "k8s.io/api/resource/v1"
+
+	"github.com/wedge-k8s/wedge/internal/pause"
 )
 
 // discover lists the GPUs. With no retry it believes a driver that says there
@@ -22,9 +24,7 @@ func discover(ctx context.Context, lib nvml.Interface, retry time.Duration, logg
 			return devices, err
 		}
 		logger.Printf("the driver has no GPU; asking again in %s", retry)
-		select {
-		case <-time.After(retry):
-		case <-ctx.Done():
+		if pause.For(ctx, retry) != nil {
 			return nil, ctx.Err()
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/wedge-k8s/wedge/internal/filelock"
 	"github.com/wedge-k8s/wedge/internal/reports/record"
 	"github.com/wedge-k8s/wedge/internal/reports/redact"
 )
@@ -108,28 +109,12 @@ func Resume(dir string) (*Writer, *Records, error) {
 	return w, records, nil
 }
 
-// lockedFile unlocks before it closes, because a child between fork and exec
-// shares the lock and would keep it a moment longer.
-type lockedFile struct{ *os.File }
-
-func (f lockedFile) Close() error {
-	return errors.Join(syscall.Flock(int(f.Fd()), syscall.LOCK_UN), f.File.Close())
-}
-
-// openLocked takes a lock that the kernel drops however the process ends.
-func openLocked(dir string, flag int) (lockedFile, error) {
-	f, err := os.OpenFile(filepath.Join(dir, journalFile), os.O_RDWR|flag, 0o666)
-	if err != nil {
-		return lockedFile{}, err
+func openLocked(dir string, flag int) (*filelock.File, error) {
+	f, err := filelock.Open(filepath.Join(dir, journalFile), os.O_RDWR|flag)
+	if errors.Is(err, filelock.ErrHeld) {
+		return nil, fmt.Errorf("%s is in use by another run", dir)
 	}
-	if err := syscall.Flock(int(f.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
-		_ = f.Close()
-		if errors.Is(err, syscall.EWOULDBLOCK) {
-			return lockedFile{}, fmt.Errorf("%s is in use by another run", dir)
-		}
-		return lockedFile{}, fmt.Errorf("locking %s: %w", dir, err)
-	}
-	return lockedFile{f}, nil
+	return f, err
 }
 
 // Setup records what an arm runs. It refuses other binaries than those with

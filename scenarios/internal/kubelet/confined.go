@@ -13,6 +13,7 @@ import (
 	"github.com/wedge-k8s/wedge/internal/clusters/sandbox"
 	"github.com/wedge-k8s/wedge/internal/fakes/cri"
 	"github.com/wedge-k8s/wedge/internal/fakes/deviceplugin"
+	"github.com/wedge-k8s/wedge/internal/pause"
 )
 
 // bootLimit ends the wait for a kubelet that neither comes up nor dies.
@@ -96,10 +97,8 @@ func inBackground(work func(context.Context)) (stop func()) {
 }
 
 func (m *confined) runPlugin(ctx context.Context, delay time.Duration) error {
-	select {
-	case <-time.After(delay):
-	case <-ctx.Done():
-		return nil
+	if err := pause.For(ctx, delay); err != nil {
+		return err
 	}
 	var plugin *deviceplugin.Plugin
 	err := m.site.Act(ctx, "device-plugin", "register", func() (err error) {

@@ -15,6 +15,7 @@ import (
 	"github.com/wedge-k8s/wedge/internal/clusters/kind"
 	"github.com/wedge-k8s/wedge/internal/clusters/remote"
 	"github.com/wedge-k8s/wedge/internal/fakes/deviceplugin"
+	"github.com/wedge-k8s/wedge/internal/pause"
 )
 
 // awaitKubelet returns once the kubelet takes plugins, or has left the file $1.
@@ -107,9 +108,8 @@ func (m *onNode) turnOn(ctx context.Context, pluginDelay time.Duration, start fu
 }
 
 func (m *onNode) register(ctx context.Context, delay time.Duration) error {
-	select {
-	case <-time.After(delay):
-	case <-ctx.Done():
+	if err := pause.For(ctx, delay); err != nil {
+		return err
 	}
 	pod, err := m.pods.Await(ctx)
 	if err != nil {
