@@ -2,6 +2,7 @@ package subjects
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -17,14 +18,8 @@ func Controller(program clusters.Program, args ...string) clusters.Subject {
 	return clusters.Subject{
 		Program: program,
 		Install: func(ctx context.Context, site clusters.Site) (clusters.Instance, error) {
-			for _, path := range program.Manifests {
-				objects, err := manifests.ReadDir(filepath.Join(site.Binary.Manifests, path))
-				if err != nil {
-					return nil, err
-				}
-				if err := manifests.Apply(ctx, site.Cluster.Config(), objects...); err != nil {
-					return nil, err
-				}
+			if err := applyManifests(ctx, site, program.Manifests); err != nil {
+				return nil, err
 			}
 			return process.New(process.Command{
 				Path: site.Binary.Path, Args: slices.Concat(args, site.Args),
@@ -32,4 +27,18 @@ func Controller(program clusters.Program, args ...string) clusters.Subject {
 			}, nil), nil
 		},
 	}
+}
+
+// applyManifests applies files and folders of the site's binary, as they are.
+func applyManifests(ctx context.Context, site clusters.Site, paths []string) error {
+	for _, path := range paths {
+		objects, err := manifests.ReadDir(filepath.Join(site.Binary.Manifests, path))
+		if err != nil {
+			return fmt.Errorf("reading the manifests of %s %s: %w", site.Binary.Name, site.Binary.Version, err)
+		}
+		if err := manifests.Apply(ctx, site.Cluster.Config(), objects...); err != nil {
+			return err
+		}
+	}
+	return nil
 }

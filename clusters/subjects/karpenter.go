@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strconv"
 	"sync"
 
 	"github.com/wedge-k8s/wedge/clusters"
-	"github.com/wedge-k8s/wedge/internal/clusters/manifests"
 	"github.com/wedge-k8s/wedge/internal/clusters/process"
 	"github.com/wedge-k8s/wedge/internal/clusters/sandbox"
 )
@@ -27,14 +25,8 @@ func Karpenter() clusters.Subject {
 		Program: clusters.Program{Name: "karpenter", Module: "sigs.k8s.io/karpenter", Package: "sigs.k8s.io/karpenter/kwok", Manifests: crds},
 		Helpers: sandbox.Helpers(),
 		Install: func(ctx context.Context, site clusters.Site) (clusters.Instance, error) {
-			for _, folder := range crds {
-				objects, err := manifests.ReadDir(filepath.Join(site.Binary.Manifests, folder))
-				if err != nil {
-					return nil, fmt.Errorf("reading the CRDs of Karpenter %s: %w", site.Binary.Version, err)
-				}
-				if err := manifests.Apply(ctx, site.Cluster.Config(), objects...); err != nil {
-					return nil, err
-				}
+			if err := applyManifests(ctx, site, crds); err != nil {
+				return nil, err
 			}
 			return newKarpenter(site, confinable())
 		},

@@ -2,10 +2,7 @@ package subjects
 
 import (
 	"errors"
-	"fmt"
-	"net/url"
 	"path/filepath"
-	"strconv"
 
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/internal/clusters/process"
@@ -34,13 +31,9 @@ func newServer(ports int) (*server, error) {
 
 // confine returns cmd in a sandbox from which it reaches only the proxy. machine may be nil.
 func (s *server) confine(cmd process.Command, site clusters.Site, machine *sandbox.Machine) (process.Command, error) {
-	address, err := url.Parse(site.Proxy.Host)
+	proxy, err := process.LoopbackPort(site.Proxy.Host)
 	if err != nil {
 		return cmd, err
-	}
-	proxy, err := strconv.Atoi(address.Port())
-	if err != nil {
-		return cmd, fmt.Errorf("the proxy's address %s has no port", address)
 	}
 	s.box, err = sandbox.New(sandbox.Options{Dir: filepath.Join(site.Dir, "sandbox"), Outbound: []int{proxy}, Inbound: s.ports, Machine: machine})
 	if err != nil {

@@ -73,7 +73,7 @@ func startBed(ctx context.Context, c Config) (_ *bed, err error) {
 		return nil, fmt.Errorf("applying the scenario's manifests: %w", err)
 	}
 	for i, subject := range c.Scenario.Support {
-		p, err := b.launch(ctx, subject, clusters.Site{Binary: c.Support[i]}, &tail{})
+		p, err := b.launch(ctx, subject, clusters.Site{Binary: c.Support[i]}, newLog())
 		if err != nil {
 			return nil, err
 		}

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/wedge-k8s/wedge/internal/clusters/kind"
+	"github.com/wedge-k8s/wedge/internal/clusters/process"
 	"github.com/wedge-k8s/wedge/internal/clusters/unwedgechart"
 	"github.com/wedge-k8s/wedge/internal/pause"
 	"github.com/wedge-k8s/wedge/internal/reports/record"
@@ -82,8 +82,7 @@ func (t *trial) unrepaired(ctx context.Context, log string) error {
 	if sight.IsThrough() {
 		return t.tooShort()
 	}
-	lines := strings.Split(strings.TrimSpace(log), "\n")
 	t.result.Outcome = record.Stuck
-	t.result.Reason = "the remediator repaired nothing: " + sight.String() + "\n" + strings.Join(lines[max(len(lines)-5, 0):], "\n")
+	t.result.Reason = "the remediator repaired nothing: " + sight.String() + "\n" + process.LastLines([]byte(log))
 	return nil
 }

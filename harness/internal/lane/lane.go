@@ -115,7 +115,7 @@ func (l *Lane) acquire(ctx context.Context, spec Spec) (*bed, error) {
 	b, scenario := l.current, l.config.Scenario
 	if !scenario.Subject.PerNode && b.subject == nil {
 		var err error
-		if b.subject, err = b.launch(ctx, scenario.Subject, clusters.Site{Binary: spec.Subject, Args: spec.Args}, &tail{}); err != nil {
+		if b.subject, err = b.launch(ctx, scenario.Subject, clusters.Site{Binary: spec.Subject, Args: spec.Args}, newLog()); err != nil {
 			if broken := b.examine(ctx); broken != nil {
 				l.retire(b)
 				return nil, fmt.Errorf("the test bed failed: %w", broken)

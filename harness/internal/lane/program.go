@@ -11,6 +11,7 @@ import (
 
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/harness/proxy"
+	"github.com/wedge-k8s/wedge/internal/clusters/process"
 )
 
 // startLimit is generous: a program that dies is noticed at once, and a busy machine is slow.
@@ -21,11 +22,14 @@ type program struct {
 	clusters.Instance
 	dir   string
 	token string
-	log   *tail
+	log   *process.Tail
 }
 
+// newLog keeps as much of a program's output as is stored for one trial.
+func newLog() *process.Tail { return &process.Tail{Size: 256 << 10} }
+
 // install fills in the rest of the site and installs the subject there.
-func (b *bed) install(ctx context.Context, subject clusters.Subject, site clusters.Site, log *tail) (*program, error) {
+func (b *bed) install(ctx context.Context, subject clusters.Subject, site clusters.Site, log *process.Tail) (*program, error) {
 	name := subject.Program.Name
 	dir, err := os.MkdirTemp(b.dir, "")
 	if err != nil {
@@ -50,7 +54,7 @@ func (b *bed) install(ctx context.Context, subject clusters.Subject, site cluste
 }
 
 // launch installs a subject and starts it.
-func (b *bed) launch(ctx context.Context, subject clusters.Subject, site clusters.Site, log *tail) (*program, error) {
+func (b *bed) launch(ctx context.Context, subject clusters.Subject, site clusters.Site, log *process.Tail) (*program, error) {
 	p, err := b.install(ctx, subject, site, log)
 	if err != nil {
 		return nil, err
@@ -94,7 +98,7 @@ func (p *program) start(ctx context.Context) error {
 
 // output returns the program's log, in which a verbose client may have printed its token.
 func (p *program) output() []byte {
-	return bytes.ReplaceAll(p.log.bytes(), []byte(p.token), []byte("REDACTED"))
+	return bytes.ReplaceAll(p.log.Bytes(), []byte(p.token), []byte("REDACTED"))
 }
 
 func (p *program) close() error { return errors.Join(p.Close(), os.RemoveAll(p.dir)) }

@@ -152,11 +152,11 @@ func (t *trial) prepare(ctx context.Context) error {
 	if subject == nil {
 		var err error
 		site := clusters.Site{Binary: t.spec.Subject, Args: t.spec.Args, Node: t.spec.Name, Act: t.stage.Act}
-		if subject, err = t.bed.install(ctx, t.config.Scenario.Subject, site, &tail{}); err != nil {
+		if subject, err = t.bed.install(ctx, t.config.Scenario.Subject, site, newLog()); err != nil {
 			return err
 		}
 	}
-	subject.log.reset()
+	subject.log.Reset()
 	t.setSubject(subject)
 	t.stage.Go(t.watchdog)
 	if t.spec.Schedule == nil {

@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
-	"k8s.io/apimachinery/pkg/util/version"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
 	"github.com/wedge-k8s/wedge/clusters"
+	"github.com/wedge-k8s/wedge/internal/clusters/features"
 )
 
 func configureEtcd(args *envtest.Arguments) {
@@ -21,9 +22,9 @@ func configureEtcd(args *envtest.Arguments) {
 }
 
 func configureAPIServer(args *envtest.Arguments, spec clusters.Spec) error {
-	release, err := version.ParseGeneric(spec.Kubernetes)
+	wanted, err := features.For(spec)
 	if err != nil {
-		return fmt.Errorf("the API server's version: %w", err)
+		return err
 	}
 	// No controller is there to make service accounts or to lift a new node's taint.
 	args.Set("disable-admission-plugins", "ServiceAccount,TaintNodesByCondition").
@@ -33,23 +34,11 @@ func configureAPIServer(args *envtest.Arguments, spec clusters.Spec) error {
 		Set("enable-priority-and-fairness", "false").
 		Set("profiling", "false")
 
-	gates := map[string]bool{}
-	if spec.DRA {
-		switch minor := release.Minor(); {
-		case minor < 32:
-			return fmt.Errorf("dynamic resource allocation needs Kubernetes 1.32 or later, not %s", spec.Kubernetes)
-		case minor == 32:
-			args.Set("runtime-config", "resource.k8s.io/v1beta1=true")
-		default:
-			args.Set("runtime-config", "resource.k8s.io/v1beta1=true,resource.k8s.io/v1beta2=true")
-		}
-		if release.Minor() < 34 {
-			gates["DynamicResourceAllocation"] = true
-		}
+	if len(wanted.APIs) > 0 {
+		args.Set("runtime-config", strings.Join(wanted.APIs, "=true,")+"=true")
 	}
-	maps.Copy(gates, spec.FeatureGates)
-	for _, gate := range slices.Sorted(maps.Keys(gates)) {
-		args.Append("feature-gates", fmt.Sprintf("%s=%t", gate, gates[gate]))
+	for _, gate := range slices.Sorted(maps.Keys(wanted.Gates)) {
+		args.Append("feature-gates", fmt.Sprintf("%s=%t", gate, wanted.Gates[gate]))
 	}
 	return nil
 }

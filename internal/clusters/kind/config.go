@@ -2,12 +2,12 @@ package kind
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/version"
 	"sigs.k8s.io/kind/pkg/apis/config/v1alpha4"
+
+	"github.com/wedge-k8s/wedge/internal/clusters/features"
 )
 
 const scheduler = "kube-scheduler"
@@ -20,12 +20,12 @@ syncFrequency: 10s
 `
 
 func configure(o Options, shared string) (*v1alpha4.Cluster, error) {
-	release, err := version.ParseGeneric(o.Spec.Kubernetes)
+	wanted, err := features.For(o.Spec)
 	if err != nil {
-		return nil, fmt.Errorf("the cluster's version: %w", err)
+		return nil, err
 	}
 	config := &v1alpha4.Cluster{
-		FeatureGates: map[string]bool{}, RuntimeConfig: map[string]string{},
+		FeatureGates: wanted.Gates, RuntimeConfig: map[string]string{},
 		KubeadmConfigPatches: append(managerPatches(o.Without), kubeletPatch),
 	}
 	roles := []v1alpha4.NodeRole{v1alpha4.ControlPlaneRole}
@@ -38,19 +38,9 @@ func configure(o Options, shared string) (*v1alpha4.Cluster, error) {
 			ExtraMounts: []v1alpha4.Mount{{HostPath: shared, ContainerPath: sharedMount}},
 		})
 	}
-	if minor := release.Minor(); o.Spec.DRA {
-		if minor < 32 {
-			return nil, fmt.Errorf("dynamic resource allocation needs Kubernetes 1.32 or later, not %s", o.Spec.Kubernetes)
-		}
-		config.RuntimeConfig["resource.k8s.io/v1beta1"] = "true"
-		if minor > 32 {
-			config.RuntimeConfig["resource.k8s.io/v1beta2"] = "true"
-		}
-		if minor < 34 {
-			config.FeatureGates["DynamicResourceAllocation"] = true
-		}
+	for _, api := range wanted.APIs {
+		config.RuntimeConfig[api] = "true"
 	}
-	maps.Copy(config.FeatureGates, o.Spec.FeatureGates)
 	return config, nil
 }
 

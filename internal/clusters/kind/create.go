@@ -13,6 +13,8 @@ import (
 	"sigs.k8s.io/kind/pkg/cluster"
 	"sigs.k8s.io/kind/pkg/exec"
 	"sigs.k8s.io/kind/pkg/log"
+
+	"github.com/wedge-k8s/wedge/internal/clusters/process"
 )
 
 // kind takes a cluster's network from this variable and from nowhere else.
@@ -73,6 +75,5 @@ func explain(err error) error {
 	if run == nil {
 		return err
 	}
-	lines := strings.Split(strings.TrimSpace(string(run.Output)), "\n")
-	return fmt.Errorf("%w\n  %s", err, strings.Join(lines[max(len(lines)-15, 0):], "\n  "))
+	return fmt.Errorf("%w\n%s", err, process.LastLines(run.Output))
 }

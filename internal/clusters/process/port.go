@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net"
+	"net/url"
+	"strconv"
 )
 
 // These ports lie below the range from which kernels pick for port 0 and for
@@ -33,4 +35,13 @@ func ReservePort() (port int, release func(), err error) {
 		return port, func() { _ = token.Close() }, nil
 	}
 	return 0, nil, fmt.Errorf("no free port from %d to %d: %w", firstPort, firstPort+portCount-1, err)
+}
+
+// LoopbackPort returns the port of a URL of 127.0.0.1, which is all that a sandbox or a node can reach.
+func LoopbackPort(address string) (int, error) {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Hostname() != "127.0.0.1" {
+		return 0, fmt.Errorf("only 127.0.0.1 can be relayed, not %q", address)
+	}
+	return strconv.Atoi(parsed.Port())
 }

@@ -1,6 +1,8 @@
 package process
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 	"sync"
@@ -14,6 +16,9 @@ const (
 
 // Tail is a writer that remembers the end of a log. It is safe for concurrent use.
 type Tail struct {
+	// Size is how many bytes it keeps. The default is enough for [Tail.Explain].
+	Size int
+
 	mu  sync.Mutex
 	end []byte
 }
@@ -22,27 +27,46 @@ type Tail struct {
 func (t *Tail) Write(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.end = append(t.end, p...)
-	if len(t.end) > 2*tailBytes {
-		t.end = append(t.end[:0], t.end[len(t.end)-tailBytes:]...)
+	if t.end = append(t.end, p...); len(t.end) > 2*len(t.kept()) {
+		t.end = append(t.end[:0], t.kept()...)
 	}
 	return len(p), nil
 }
 
+func (t *Tail) kept() []byte { return t.end[max(len(t.end)-cmp.Or(t.Size, tailBytes), 0):] }
+
+// Bytes returns a copy of what is kept.
+func (t *Tail) Bytes() []byte {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return bytes.Clone(t.kept())
+}
+
+// Reset forgets what has been written.
+func (t *Tail) Reset() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.end = t.end[:0]
+}
+
 // Explain adds to cause the command line and the last lines of the log.
 func (t *Tail) Explain(cause error, cmd Command) error {
-	t.mu.Lock()
-	text := strings.TrimSpace(string(t.end))
-	t.mu.Unlock()
-	if text == "" {
+	log := bytes.TrimSpace(t.Bytes())
+	if len(log) == 0 {
 		return fmt.Errorf("%w\n  command: %s\n  it printed nothing", cause, cmd)
 	}
-	lines := strings.Split(text, "\n")
+	return fmt.Errorf("%w\n  command: %s\n  last lines of its log:\n%s", cause, cmd, LastLines(log))
+}
+
+// LastLines returns the end of a log, indented to stand under an error.
+func LastLines(log []byte) string {
+	lines := strings.Split(strings.TrimSpace(string(log)), "\n")
 	lines = lines[max(0, len(lines)-tailLines):]
 	for i, line := range lines {
 		if len(line) > lineBytes {
-			lines[i] = strings.ToValidUTF8(line[:lineBytes], "") + "…"
+			line = strings.ToValidUTF8(line[:lineBytes], "") + "…"
 		}
+		lines[i] = "    " + line
 	}
-	return fmt.Errorf("%w\n  command: %s\n  last lines of its log:\n    %s", cause, cmd, strings.Join(lines, "\n    "))
+	return strings.Join(lines, "\n")
 }

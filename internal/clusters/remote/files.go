@@ -2,16 +2,12 @@ package remote
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"net/url"
 	"os"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
-	"k8s.io/client-go/rest"
+	"github.com/wedge-k8s/wedge/internal/clusters/process"
 )
 
 // Follow makes a file for a program on a node to append to, and copies what
@@ -39,8 +35,7 @@ func Follow(path string, log io.Writer) (stop func(), err error) {
 // LastLines returns the end of such a file, for an error.
 func LastLines(path string) string {
 	log, _ := os.ReadFile(path)
-	lines := strings.Split(strings.TrimSpace(string(log)), "\n")
-	return "  " + strings.Join(lines[max(len(lines)-10, 0):], "\n  ")
+	return process.LastLines(log)
 }
 
 // Copy puts a file where a node sees it. Only its owner, and so the node's root, may read or run it.
@@ -50,13 +45,4 @@ func Copy(from, to string) error {
 		return err
 	}
 	return os.WriteFile(to, data, 0o700)
-}
-
-// Port returns the port of the proxy, which a node can reach only on loopback.
-func Port(proxy *rest.Config) (int, error) {
-	parsed, err := url.Parse(proxy.Host)
-	if err != nil || parsed.Hostname() != "127.0.0.1" {
-		return 0, fmt.Errorf("a node can reach only 127.0.0.1, not %q", proxy.Host)
-	}
-	return strconv.Atoi(parsed.Port())
 }

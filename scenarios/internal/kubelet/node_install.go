@@ -16,6 +16,7 @@ import (
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/internal/clusters/kind"
 	"github.com/wedge-k8s/wedge/internal/clusters/manifests"
+	"github.com/wedge-k8s/wedge/internal/clusters/process"
 	"github.com/wedge-k8s/wedge/internal/clusters/remote"
 )
 
@@ -57,7 +58,7 @@ func (m *onNode) takeOver(ctx context.Context, cluster *kind.Cluster) error {
 	if err := errors.Join(remote.Copy(m.site.Binary.Path, m.path("kubelet")), remote.Copy(m.site.Kubeconfig, m.path("kubeconfig"))); err != nil {
 		return err
 	}
-	port, err := remote.Port(m.site.Proxy)
+	port, err := process.LoopbackPort(m.site.Proxy.Host)
 	if err != nil {
 		return err
 	}

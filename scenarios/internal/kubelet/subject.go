@@ -78,7 +78,7 @@ func install(_ context.Context, site clusters.Site) (clusters.Instance, error) {
 	if len(registry) >= len(syscall.RawSockaddrUnix{}.Path) {
 		return nil, fmt.Errorf("the path %s is too long for a socket: set TMPDIR to a shorter one", registry)
 	}
-	port, err := remote.Port(site.Proxy)
+	port, err := process.LoopbackPort(site.Proxy.Host)
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/wedge-k8s/wedge/fakes/gpu"
 	"github.com/wedge-k8s/wedge/fakes/nvml"
 	"github.com/wedge-k8s/wedge/internal/clusters/kind"
+	"github.com/wedge-k8s/wedge/internal/clusters/process"
 	"github.com/wedge-k8s/wedge/internal/clusters/remote"
 )
 
@@ -101,7 +102,7 @@ func (m *onNode) prepare(ctx context.Context) error {
 		m.command = []string{pluginPath}
 	}
 	m.image, m.command = image.Name, append(m.command, arguments(podFolders(), node.Name, m.site.Args)...)
-	port, err := remote.Port(m.site.Proxy)
+	port, err := process.LoopbackPort(m.site.Proxy.Host)
 	if err != nil {
 		return err
 	}
