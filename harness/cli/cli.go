@@ -23,6 +23,8 @@ import (
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
 	"github.com/wedge-k8s/wedge/internal/clusters/process"
+	"github.com/wedge-k8s/wedge/internal/reports/markdown"
+	"github.com/wedge-k8s/wedge/internal/reports/verdict"
 )
 
 // App is a command line.
@@ -34,9 +36,9 @@ type App struct {
 
 // The exit statuses, beside 0.
 const (
-	exitFinding      = 1
+	exitFinding      = verdict.ExitFinding
 	exitWrongCall    = 2
-	exitInconclusive = 3
+	exitInconclusive = verdict.ExitInconclusive
 )
 
 // exitStatus is the error of a command that has said all there is to say.
@@ -88,7 +90,7 @@ func (a App) Run(ctx context.Context, args []string, stdout, stderr io.Writer) i
 		fmt.Fprintln(stderr, "wedge: interrupted")
 		return exitInconclusive
 	}
-	fmt.Fprintln(stderr, "wedge:", printable(err.Error()))
+	fmt.Fprintln(stderr, "wedge:", markdown.Printable(err.Error()))
 	return exitWrongCall
 }
 

@@ -22,6 +22,8 @@ import (
 // kindLanes is enough for the two versions of one case. A full cluster keeps a core busy while it starts.
 const kindLanes = 2
 
+var errShardNeedsSeed = errors.New("--shard needs --seed, the same in every shard, or their trials would not make one run")
+
 // options are the flags of the commands that run trials.
 type options struct {
 	plan.Flags
@@ -124,7 +126,7 @@ func (o *options) header(command string, requests []plan.Request) (run record.Ru
 		return run, fmt.Errorf("--shard %s: the form is I/N, with I from 0 to N-1", o.shard)
 	}
 	if run.Shards > 1 && !o.given("seed") && !o.resume {
-		return run, errors.New("--shard needs --seed, the same in every shard, or their trials would not make one run")
+		return run, errShardNeedsSeed
 	}
 	for _, request := range requests {
 		c, err := request.Record()

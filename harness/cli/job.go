@@ -149,7 +149,7 @@ func (j *job) openJournal(run record.Run) (*journal.Writer, *journal.Records, er
 			return writer, past, err
 		}
 		if run.Shards > 1 && !j.given("seed") {
-			return nil, nil, errors.New("--shard needs --seed, the same in every shard, or their trials would not make one run")
+			return nil, nil, errShardNeedsSeed
 		}
 	}
 	writer, err := journal.Create(j.out, run)

@@ -14,6 +14,7 @@ import (
 	"github.com/wedge-k8s/wedge/harness/internal/workdir"
 	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
 	"github.com/wedge-k8s/wedge/internal/clusters/kind"
+	"github.com/wedge-k8s/wedge/internal/reports/markdown"
 	"github.com/wedge-k8s/wedge/internal/reports/record"
 )
 
@@ -59,7 +60,7 @@ func (a App) fetchCommand() *cobra.Command {
 				for _, b := range arm.Binaries() {
 					if line := fmt.Sprintf("%s\t%s\t%s\t%s", b.Name, b.Version, b.SHA256, b.Source); !listed[line] {
 						listed[line] = true
-						fmt.Fprintln(table, printable(line))
+						fmt.Fprintln(table, markdown.Printable(line))
 					}
 				}
 			}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/wedge-k8s/wedge/harness/internal/runner"
+	"github.com/wedge-k8s/wedge/internal/reports/markdown"
 	"github.com/wedge-k8s/wedge/internal/reports/record"
 )
 
@@ -75,12 +76,10 @@ func (p *progress) Finished(t record.Trial) {
 	defer p.mu.Unlock()
 	p.count(t)
 	line := fmt.Sprintf("%s: %s in %.1fs", t.ID, t.Outcome, t.Took.Seconds())
-	for _, c := range p.run.Cases {
-		if c.ID == t.Case && runner.Surprising(t, c.Timing) {
-			reason, _, _ := strings.Cut(t.Reason, "\n")
-			p.redraw(line + ": " + reason)
-			return
-		}
+	if c, ok := p.run.Case(t.Case); ok && runner.Surprising(t, c.Timing) {
+		reason, _, _ := strings.Cut(t.Reason, "\n")
+		p.redraw(line + ": " + reason)
+		return
 	}
 	if p.width > 0 {
 		line = ""
@@ -104,7 +103,7 @@ func (p *progress) redraw(above string) {
 		fmt.Fprintf(&text, "\x1b[%dA\x1b[J", p.drawn)
 	}
 	if above != "" {
-		text.WriteString(printable(above) + "\n")
+		text.WriteString(markdown.Printable(above) + "\n")
 	}
 	block := p.block()
 	for _, line := range block {
@@ -131,7 +130,7 @@ func (p *progress) block() []string {
 		line := fmt.Sprintf("  %-18s", c.ID)
 		for _, arm := range c.Arms {
 			var counts []string
-			for _, outcome := range []record.Outcome{record.Stuck, record.Clean, record.Healed, record.Stalled, record.Missed, record.Error} {
+			for _, outcome := range record.Outcomes() {
 				if n := p.tallies[c.ID][arm][outcome]; n > 0 {
 					counts = append(counts, fmt.Sprintf("%d %s", n, outcome))
 				}

@@ -81,7 +81,7 @@ func noneOf[T ~string](what, given string, known []T) error {
 
 // Requests returns a request for each scenario.
 func (f Flags) Requests(scenarios []harness.Scenario) ([]Request, error) {
-	timing, timings := record.Timing(f.Timing), []record.Timing{record.Forced, record.Natural, record.Jitter}
+	timing, timings := record.Timing(f.Timing), record.Timings()
 	switch {
 	case !slices.Contains(timings, timing):
 		return nil, noneOf("--timing", f.Timing, timings)

@@ -103,11 +103,11 @@ func pick(rec *journal.Records, trialID string) (Bundle, error) {
 	for _, t := range rec.Trials {
 		if t.Kept && (t.ID == trialID || trialID == "" && t.Outcome == record.Stuck) {
 			setup, ok := rec.Setup(t.Case, t.Arm)
-			i := slices.IndexFunc(rec.Run.Cases, func(c record.Case) bool { return c.ID == t.Case })
-			if !ok || i < 0 {
+			c, planned := rec.Run.Case(t.Case)
+			if !ok || !planned {
 				return Bundle{}, fmt.Errorf("the records do not say what trial %q ran", t.ID)
 			}
-			return Bundle{Case: rec.Run.Cases[i], Setup: setup, Trial: t}, nil
+			return Bundle{Case: c, Setup: setup, Trial: t}, nil
 		}
 		if t.Kept && len(kept) < 10 {
 			kept = append(kept, t.ID)

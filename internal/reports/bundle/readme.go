@@ -18,11 +18,10 @@ import (
 func readme(rec *journal.Records, b Bundle, kept *record.Artifacts) string {
 	var out strings.Builder
 	say := func(format string, texts ...string) {
-		escaped := make([]any, len(texts))
 		for i, text := range texts {
-			escaped[i] = markdown.Text(string(clean([]byte(text))))
+			texts[i] = string(clean([]byte(text)))
 		}
-		fmt.Fprintf(&out, format, escaped...)
+		out.WriteString(markdown.Sprintf(format, texts...))
 	}
 	c, t := b.Case, b.Trial
 	say("# %s: %s on %s\n\n%s\n\n", c.Scenario, string(t.Outcome), verdict.Name(b.Setup.Subject), verdict.Sentence(c.Summary))

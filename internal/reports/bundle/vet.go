@@ -50,7 +50,7 @@ func (b *Bundle) vet() error {
 		return fmt.Errorf("%.100q is not a subject's name", c.Subject)
 	case c.Cluster != "envtest" && c.Cluster != "kind":
 		return fmt.Errorf("%.100q is not a kind of cluster", c.Cluster)
-	case !slices.Contains([]record.Timing{record.Forced, record.Natural, record.Jitter}, c.Timing):
+	case !slices.Contains(record.Timings(), c.Timing):
 		return fmt.Errorf("%.100q is not a timing", c.Timing)
 	case (c.Timing == record.Forced) != (c.Schedule != nil):
 		return errors.New("forced timing needs a schedule, and no other timing has one")

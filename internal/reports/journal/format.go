@@ -119,12 +119,10 @@ func (l *ledger) checkTrial(t *record.Trial) error {
 		return fmt.Errorf("trial %q: the plan has no arm %q in case %q", t.ID, t.Arm, t.Case)
 	case l.trials[t.ID]:
 		return fmt.Errorf("trial %q is already recorded", t.ID)
+	case !slices.Contains(record.Outcomes(), t.Outcome):
+		return fmt.Errorf("trial %q has the unknown outcome %q", t.ID, t.Outcome)
 	}
-	switch t.Outcome {
-	case record.Stuck, record.Clean, record.Healed, record.Stalled, record.Missed, record.Error:
-		return nil
-	}
-	return fmt.Errorf("trial %q has the unknown outcome %q", t.ID, t.Outcome)
+	return nil
 }
 
 // add notes a line that has passed check.

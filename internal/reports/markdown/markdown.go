@@ -2,6 +2,7 @@
 package markdown
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 )
@@ -33,6 +34,15 @@ func Text(s string) string {
 		}
 	}
 	return b.String()
+}
+
+// Sprintf fills in a format of Markdown with texts, each escaped as by [Text].
+func Sprintf(format string, texts ...string) string {
+	escaped := make([]any, len(texts))
+	for i, text := range texts {
+		escaped[i] = Text(text)
+	}
+	return fmt.Sprintf(format, escaped...)
 }
 
 // Code fences s with more backticks than it holds in a row.

@@ -35,6 +35,9 @@ const (
 	Jitter  Timing = "jitter"
 )
 
+// Timings lists every timing.
+func Timings() []Timing { return []Timing{Forced, Natural, Jitter} }
+
 // Outcome is how one trial ended.
 type Outcome string
 
@@ -47,6 +50,9 @@ const (
 	Missed  Outcome = "missed"
 	Error   Outcome = "error"
 )
+
+// Outcomes lists every outcome.
+func Outcomes() []Outcome { return []Outcome{Stuck, Clean, Healed, Stalled, Missed, Error} }
 
 // Run is the plan of a run, written before its first trial.
 type Run struct {
@@ -69,6 +75,16 @@ type Run struct {
 	// Expect maps a scenario to the verdict that the user accepts for it.
 	Expect map[string]string `json:"expect,omitempty"`
 	Cases  []Case            `json:"cases"`
+}
+
+// Case finds one of the run's cases.
+func (r Run) Case(id string) (Case, bool) {
+	for _, c := range r.Cases {
+		if c.ID == id {
+			return c, true
+		}
+	}
+	return Case{}, false
 }
 
 // Machine is what the trials ran on.

@@ -83,8 +83,8 @@ func newFigure(rec *journal.Records, trials []*record.Trial) figure {
 		}
 		f.Sides, diagrams = append(f.Sides, s), append(diagrams, s.diagram)
 	}
-	if i := slices.IndexFunc(rec.Run.Cases, func(c record.Case) bool { return c.ID == trials[0].Case }); i >= 0 {
-		f.Description = sequence.Description(rec.Run.Cases[i].Schedule)
+	if c, ok := rec.Run.Case(trials[0].Case); ok {
+		f.Description = sequence.Description(c.Schedule)
 	}
 	f.Clients = sequence.Clients(subject, diagrams...)
 	lane := min(72, max(40, 500/len(trials)/(len(f.Clients)+1)))

@@ -57,9 +57,7 @@ func writeHTML(w io.Writer, rep *verdict.Report, rec *journal.Records) error {
 	anchors := map[string]string{}
 	for i, r := range detailed(rep) {
 		s := section{Result: r, Anchor: fmt.Sprint("result-", i+1), Trends: trends(r)}
-		if j := slices.IndexFunc(rec.Run.Cases, func(c record.Case) bool { return c.ID == r.Case }); j >= 0 {
-			s.Plan = rec.Run.Cases[j]
-		}
+		s.Plan, _ = rec.Run.Case(r.Case)
 		p.Sections, anchors[r.Case] = append(p.Sections, s), s.Anchor
 	}
 	for _, r := range headlines(rep) {

@@ -27,11 +27,7 @@ func writeMarkdown(w io.Writer, rep *verdict.Report) {
 func markdownBlocks(rep *verdict.Report) []string {
 	var blocks []string
 	add := func(format string, texts ...string) {
-		escaped := make([]any, len(texts))
-		for i, text := range texts {
-			escaped[i] = markdown.Text(text)
-		}
-		blocks = append(blocks, fmt.Sprintf(format, escaped...))
+		blocks = append(blocks, markdown.Sprintf(format, texts...))
 	}
 	add("# wedge %s\n\n**%s.**\n\n", rep.Command, conclusion(rep))
 	for _, gap := range rep.Incomplete {
