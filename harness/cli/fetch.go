@@ -1,19 +1,12 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wedge-k8s/wedge/harness/internal/runner"
-	"github.com/wedge-k8s/wedge/harness/internal/workdir"
-	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
-	"github.com/wedge-k8s/wedge/internal/clusters/kind"
 	"github.com/wedge-k8s/wedge/internal/reports/markdown"
 	"github.com/wedge-k8s/wedge/internal/reports/record"
 )
@@ -66,37 +59,6 @@ func (a App) fetchCommand() *cobra.Command {
 			}
 		}
 		return table.Flush()
-	}
-	return cmd
-}
-
-func cleanCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "clean",
-		Short: "Remove what killed runs and interrupted builds left",
-		Long:  "Remove what killed runs and interrupted builds left. Runs that are under way are not touched.",
-		Args:  cobra.NoArgs,
-	}
-	runs := cmd.Flags().Bool("runs", false, "also remove the records of runs that had no --out")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		store, err := binaries.Open(binaries.Options{})
-		if err != nil {
-			return err
-		}
-		removed, err := kind.Clean(cmd.Context())
-		folders, folderErr := workdir.Clean()
-		halfMade, cacheErr := store.Clean()
-		removed, err = slices.Concat(removed, folders, halfMade), errors.Join(err, folderErr, cacheErr)
-		if dir := filepath.Join(store.Dir(), runsFolder); *runs {
-			removed, err = append(removed, dir), errors.Join(err, os.RemoveAll(dir))
-		}
-		for _, what := range removed {
-			fmt.Fprintln(cmd.OutOrStdout(), "removed", what)
-		}
-		if len(removed) == 0 && err == nil {
-			fmt.Fprintln(cmd.OutOrStdout(), "nothing was left behind")
-		}
-		return err
 	}
 	return cmd
 }
