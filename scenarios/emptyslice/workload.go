@@ -42,6 +42,12 @@ var (
 //go:embed victim.yaml
 var victim string
 
+// victimValues fill in victim.yaml.
+type victimValues struct {
+	Node, Image string
+	GPUs        int
+}
+
 func machineOf(t *harness.Trial) nvidiadra.Machine { return t.Subject().(nvidiadra.Machine) }
 
 // workload adds a GPU node for a waiting pod, and installs the node's driver
@@ -51,7 +57,7 @@ func workload(ctx context.Context, t *harness.Trial) error {
 	if err := machine.Join(ctx, cards, t.Config); err != nil {
 		return err
 	}
-	if err := t.Create(ctx, victim, map[string]any{"Node": machine.Node(), "Image": machine.Image(), "GPUs": len(cards)}); err != nil {
+	if err := t.Create(ctx, victim, victimValues{Node: machine.Node(), Image: machine.Image(), GPUs: len(cards)}); err != nil {
 		return err
 	}
 	starting, cancel := context.WithTimeout(ctx, 2*time.Minute)

@@ -9,33 +9,26 @@ import (
 	"k8s.io/apimachinery/pkg/util/rand"
 
 	"github.com/wedge-k8s/wedge/harness"
+	"github.com/wedge-k8s/wedge/scenarios/internal/conditions"
 )
-
-// kueueWorkload is what the oracle reads of a Workload, in any version.
-type kueueWorkload struct {
-	metav1.ObjectMeta `json:"metadata"`
-	Status            struct {
-		Conditions []metav1.Condition `json:"conditions"`
-	} `json:"status"`
-}
 
 func look(ctx context.Context, t *harness.Trial) (harness.Sight, error) {
 	if through, err := runs(ctx, t, "urgent"); through || err != nil {
 		return harness.Through("the urgent Job is unsuspended"), err
 	}
-	workloads, err := harness.List[kueueWorkload](ctx, t, schema.GroupKind{Group: "kueue.x-k8s.io", Kind: "Workload"})
+	workloads, err := harness.List[conditions.Object](ctx, t, schema.GroupKind{Group: "kueue.x-k8s.io", Kind: "Workload"})
 	if err != nil {
 		return harness.Sight{}, err
 	}
-	conditions := map[string][]metav1.Condition{}
+	byJob := map[string]conditions.Object{}
 	for _, w := range workloads {
 		if owner := metav1.GetControllerOf(&w); owner != nil {
-			conditions[owner.Name] = w.Status.Conditions
+			byJob[owner.Name] = w
 		}
 	}
-	quota := meta.FindStatusCondition(conditions["urgent"], "QuotaReserved")
+	quota := meta.FindStatusCondition(byJob["urgent"].Status.Conditions, "QuotaReserved")
 	switch {
-	case meta.IsStatusConditionTrue(conditions["batch"], "Evicted") || !meta.IsStatusConditionTrue(conditions["batch"], "Admitted"):
+	case byJob["batch"].Is("Evicted") || !byJob["batch"].Is("Admitted"):
 		return harness.Waiting("the Job of low priority is making room"), nil
 	case quota == nil || quota.Reason != "Pending":
 		return harness.Waiting("the scheduler has not turned the urgent Workload away"), nil

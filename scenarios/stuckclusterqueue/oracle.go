@@ -5,13 +5,12 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/rand"
 
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/internal/pause"
+	"github.com/wedge-k8s/wedge/scenarios/internal/conditions"
 )
 
 const (
@@ -20,22 +19,10 @@ const (
 	batchPeriod = time.Second
 )
 
-// clusterQueue is what the scenario reads of a ClusterQueue, in any version.
-type clusterQueue struct {
-	metav1.ObjectMeta `json:"metadata"`
-	Status            struct {
-		Conditions []metav1.Condition `json:"conditions"`
-	} `json:"status"`
-}
-
-func (q *clusterQueue) active() bool {
-	return meta.IsStatusConditionTrue(q.Status.Conditions, "Active")
-}
-
 // readQueue returns nil if there is no such ClusterQueue.
-func readQueue(ctx context.Context, t *harness.Trial, name string) (*clusterQueue, error) {
-	queues, err := harness.List[clusterQueue](ctx, t, schema.GroupKind{Group: kueueGroup, Kind: "ClusterQueue"})
-	if at := slices.IndexFunc(queues, func(q clusterQueue) bool { return q.Name == name }); at >= 0 {
+func readQueue(ctx context.Context, t *harness.Trial, name string) (*conditions.Object, error) {
+	queues, err := harness.List[conditions.Object](ctx, t, schema.GroupKind{Group: kueueGroup, Kind: "ClusterQueue"})
+	if at := slices.IndexFunc(queues, func(q conditions.Object) bool { return q.Name == name }); at >= 0 {
 		return &queues[at], nil
 	}
 	return nil, err

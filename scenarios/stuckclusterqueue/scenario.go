@@ -96,7 +96,7 @@ func openQueue(ctx context.Context, t *harness.Trial, name string) error {
 	}
 	return t.Until(ctx, "ClusterQueue "+name+" to be active", func() (bool, error) {
 		queue, err := readQueue(ctx, t, name)
-		return queue != nil && queue.active(), err
+		return queue != nil && queue.Is("Active"), err
 	})
 }
 

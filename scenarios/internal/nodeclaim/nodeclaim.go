@@ -21,6 +21,7 @@ import (
 
 	"github.com/wedge-k8s/wedge/clusters/subjects"
 	"github.com/wedge-k8s/wedge/harness"
+	"github.com/wedge-k8s/wedge/scenarios/internal/conditions"
 )
 
 const (
@@ -73,16 +74,10 @@ func CreatePool(ctx context.Context, t *harness.Trial) error {
 	if err := t.Create(ctx, pool, nil); err != nil {
 		return err
 	}
-	type nodePool struct {
-		metav1.ObjectMeta `json:"metadata"`
-		Status            struct {
-			Conditions []metav1.Condition `json:"conditions"`
-		} `json:"status"`
-	}
 	return t.Until(ctx, "the NodePool to be ready", func() (bool, error) {
-		pools, err := harness.List[nodePool](ctx, t, schema.GroupKind{Group: "karpenter.sh", Kind: "NodePool"})
-		return slices.ContainsFunc(pools, func(p nodePool) bool {
-			return p.Name == t.Name() && meta.IsStatusConditionTrue(p.Status.Conditions, "Ready")
+		pools, err := harness.List[conditions.Object](ctx, t, schema.GroupKind{Group: "karpenter.sh", Kind: "NodePool"})
+		return slices.ContainsFunc(pools, func(p conditions.Object) bool {
+			return p.Name == t.Name() && p.Is("Ready")
 		}), err
 	})
 }

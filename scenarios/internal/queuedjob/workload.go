@@ -10,13 +10,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/wedge-k8s/wedge/clusters/subjects"
 	"github.com/wedge-k8s/wedge/fakes/autoscaler"
 	"github.com/wedge-k8s/wedge/harness"
+	"github.com/wedge-k8s/wedge/scenarios/internal/conditions"
 )
 
 var (
@@ -62,8 +61,8 @@ func submit(ctx context.Context, t *harness.Trial, refusals int) error {
 		return err
 	}
 	if err := t.Until(ctx, "the LocalQueue to be active", func() (bool, error) {
-		found, err := harness.List[localQueue](ctx, t, schema.GroupKind{Group: kueueGroup, Kind: "LocalQueue"})
-		return slices.ContainsFunc(found, localQueue.active), err
+		found, err := harness.List[conditions.Object](ctx, t, schema.GroupKind{Group: kueueGroup, Kind: "LocalQueue"})
+		return slices.ContainsFunc(found, func(q conditions.Object) bool { return q.Is("Active") }), err
 	}); err != nil {
 		return err
 	}
@@ -73,11 +72,3 @@ func submit(ctx context.Context, t *harness.Trial, refusals int) error {
 	// A Job that starts without asking the cloud has not been through this story at all.
 	return t.Until(ctx, "Kueue to ask for nodes", func() (bool, error) { return asked.Load(), nil })
 }
-
-type localQueue struct {
-	Status struct {
-		Conditions []metav1.Condition `json:"conditions"`
-	} `json:"status"`
-}
-
-func (q localQueue) active() bool { return meta.IsStatusConditionTrue(q.Status.Conditions, "Active") }
