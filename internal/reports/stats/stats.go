@@ -59,11 +59,6 @@ func (s Share) Wilson() Interval {
 // UpperBound is the one-sided Clopper-Pearson upper bound on the rate.
 func (s Share) UpperBound() float64 { return s.upper(alpha) }
 
-// ClopperPearson is the two-sided exact interval.
-func (s Share) ClopperPearson() Interval {
-	return Interval{1 - Share{s.N - s.K, s.N}.upper(alpha/2), s.upper(alpha / 2)}
-}
-
 func (s Share) upper(tail float64) float64 {
 	switch s.K {
 	case s.N:

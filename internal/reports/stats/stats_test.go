@@ -11,6 +11,7 @@ import (
 
 func TestKnownValues(t *testing.T) {
 	one := func(x float64) Interval { return Interval{x, x} }
+	twoSided := func(s Share) Interval { return Interval{1 - Share{s.N - s.K, s.N}.upper(alpha/2), s.upper(alpha / 2)} }
 	for _, c := range []struct {
 		name      string
 		got, want Interval
@@ -21,8 +22,8 @@ func TestKnownValues(t *testing.T) {
 		{"Wilson 20/20", Share{20, 20}.Wilson(), Interval{0.8389, 1}, 5e-5},
 		{"Wilson 0/100", Share{0, 100}.Wilson(), Interval{0, 0.0370}, 5e-5},
 		{"Wilson 0/0", Share{}.Wilson(), Interval{0, 1}, 0},
-		{"Clopper-Pearson 0/20", Share{0, 20}.ClopperPearson(), Interval{0, 0.1684}, 5e-5},
-		{"Clopper-Pearson 7/20", Share{7, 20}.ClopperPearson(), Interval{0.1539, 0.5922}, 5e-5},
+		{"Clopper-Pearson 0/20", twoSided(Share{0, 20}), Interval{0, 0.1684}, 5e-5},
+		{"Clopper-Pearson 7/20", twoSided(Share{7, 20}), Interval{0.1539, 0.5922}, 5e-5},
 		{"upper bound 0/29", one(Share{0, 29}.UpperBound()), one(0.0981), 5e-5},
 		{"upper bound 0/299", one(Share{0, 299}.UpperBound()), one(0.00997), 5e-6},
 		{"upper bound 0/0", one(Share{}.UpperBound()), one(1), 0},
