@@ -19,7 +19,9 @@ func cleanCommand() *cobra.Command {
 		Use:   "clean",
 		Short: "Remove what killed runs and interrupted builds left",
 		Long:  "Remove what killed runs and interrupted builds left. Runs that are under way are not touched.",
-		Args:  cobra.NoArgs,
+		Example: `  wedge clean
+  wedge clean --runs`,
+		Args: cobra.NoArgs,
 	}
 	runs := cmd.Flags().Bool("runs", false, "also remove the records of runs that had no --out")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

@@ -40,6 +40,7 @@ func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer
 		Short: "Find, explain and safely repair objects that known Kubernetes bugs have left stuck",
 		Long: "unwedge finds objects that known Kubernetes bugs have left stuck, in a live cluster or a saved dump.\n" +
 			"It explains each one, and repairs those that it can prove. Nothing is changed without --apply.",
+		Example:       fmt.Sprintf("  %[1]s scan\n  %[1]s explain zombie-claim\n  %[1]s fix --apply", a.program),
 		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: a.program},
 		SilenceUsage:  true,
 		SilenceErrors: true,

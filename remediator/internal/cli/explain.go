@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -13,6 +14,7 @@ func (a *app) explainCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:       "explain [RULE]",
 		Short:     "Describe a rule: the bug, the repair, and what it leaves alone",
+		Example:   fmt.Sprintf("  %[1]s explain\n  %[1]s explain zombie-claim", a.program),
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: rules.Names(),
 		RunE: func(_ *cobra.Command, args []string) error {

@@ -37,6 +37,7 @@ func (f *lookFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringSliceVar(&f.names, "rules", rules.Names(), "the rules to run")
+	_ = cmd.RegisterFlagCompletionFunc("rules", cobra.FixedCompletions(rules.Names(), cobra.ShellCompDirectiveNoFileComp))
 	flags.DurationVar(&f.options.MinAge, "min-age", 5*time.Minute, "how long a state must have lasted to count as stuck")
 	flags.StringArrayVar(&f.selectors, "plugin-selector", nil, "label selector of the GPU DRA plugin's pods; repeatable (default: the labels of NVIDIA's charts)")
 	flags.BoolVarP(&f.allNamespaces, "all-namespaces", "A", false, "look in all namespaces, which is the default")
