@@ -38,8 +38,10 @@ bench: build
 	bin/wedge fetch
 	go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 2h ./...
 
+# `make soak SOAK='-phase busy ghost-pod'` runs a part.
+OUT ?= wedge-out/soak
 soak: build
-	hack/soak bin/wedge $(or $(OUT),wedge-out/soak)
+	go run ./test/soak -wedge bin/wedge -out $(OUT) $(SOAK)
 
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 dist:
