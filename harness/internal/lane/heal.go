@@ -112,7 +112,7 @@ func (t *trial) awaitHealing(ctx context.Context, since time.Time, limit time.Du
 		case overdue:
 			return &stage.Overdue{What: "the victim after the repair: " + sight.String(), Deadline: limit}
 		}
-		if err := stage.Pause(ctx, changed); err != nil {
+		if err := t.stage.Pause(ctx, changed); err != nil {
 			return err
 		}
 	}

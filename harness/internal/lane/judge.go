@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/wedge-k8s/wedge/harness"
-	"github.com/wedge-k8s/wedge/harness/internal/stage"
 	"github.com/wedge-k8s/wedge/internal/pause"
 	"github.com/wedge-k8s/wedge/internal/reports/record"
 )
@@ -34,7 +33,7 @@ func (t *trial) judge(ctx context.Context) (harness.Sight, error) {
 		case overdue && !sight.IsStuck():
 			return sight, nil
 		}
-		if err := stage.Pause(ctx, changed); err != nil {
+		if err := t.stage.Pause(ctx, changed); err != nil {
 			return sight, err
 		}
 	}

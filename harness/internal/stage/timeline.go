@@ -20,6 +20,8 @@ type Timeline struct {
 	mu      sync.Mutex
 	entries []entry
 	changed chan struct{}
+	// changedAt is the time of the last write or act.
+	changedAt time.Time
 }
 
 // entry is a message, or else a step or a note.
@@ -30,7 +32,9 @@ type entry struct {
 	at      time.Time
 }
 
-func newTimeline() *Timeline { return &Timeline{began: time.Now(), changed: make(chan struct{})} }
+func newTimeline() *Timeline {
+	return &Timeline{began: time.Now(), changedAt: time.Now(), changed: make(chan struct{})}
+}
 
 func (t *Timeline) add(m *proxy.Message) {
 	t.mu.Lock()
@@ -43,7 +47,7 @@ func (t *Timeline) add(m *proxy.Message) {
 	}
 	if succeeded(m) && (m.IsWrite() && m.Resource != "events" && m.Resource != "leases" || m.Verb == "act") {
 		close(t.changed)
-		t.changed = make(chan struct{})
+		t.changed, t.changedAt = make(chan struct{}), time.Now()
 	}
 }
 
@@ -59,6 +63,12 @@ func (t *Timeline) Changed() <-chan struct{} {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.changed
+}
+
+func (t *Timeline) quietFor() time.Duration {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return time.Since(t.changedAt)
 }
 
 // Messages returns the traffic so far.

@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	// tick catches changes that do not pass the proxy.
-	tick = 250 * time.Millisecond
+	// A tick catches changes that do not pass the proxy. It slows down in a
+	// trial that only waits, or thirty of those would keep a core busy.
+	shortestTick, longestTick = 250 * time.Millisecond, time.Second
 	// breath keeps a busy trial from making its watcher busy too.
 	breath = 15 * time.Millisecond
 )
@@ -36,18 +37,18 @@ func (s *Stage) Until(ctx context.Context, what string, done func() (bool, error
 		case overdue:
 			return &Overdue{What: what, Deadline: s.options.Deadline}
 		}
-		if err := Pause(ctx, changed); err != nil {
+		if err := s.Pause(ctx, changed); err != nil {
 			return err
 		}
 	}
 }
 
 // Pause waits for a change, but not for long.
-func Pause(ctx context.Context, changed <-chan struct{}) error {
+func (s *Stage) Pause(ctx context.Context, changed <-chan struct{}) error {
 	select {
 	case <-changed:
 		time.Sleep(breath)
-	case <-time.After(tick):
+	case <-time.After(min(max(s.timeline.quietFor()/2, shortestTick), longestTick)):
 	case <-ctx.Done():
 	}
 	return context.Cause(ctx)

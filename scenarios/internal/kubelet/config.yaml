@@ -31,5 +31,9 @@ authorization: {mode: AlwaysAllow}
 nodeStatusUpdateFrequency: 2s
 nodeStatusReportFrequency: 5m
 
+# Nothing reads Events, and two boots' worth would be a fifth of a trial's requests.
+eventRecordQPS: 1
+eventBurst: 1
+
 # The containers write no logs, which the kubelet would complain of every 10 s.
 containerLogMonitorInterval: 1h
