@@ -2,6 +2,9 @@
 
 LINT_VERSION := 2.12.2
 
+# go-nvml binds NVML's deprecated functions too, and would warn of each in every build.
+export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
+
 .PHONY: build run test test-short test-kind lint soak bench dist
 
 build:
