@@ -59,10 +59,10 @@ func TestRun(t *testing.T) {
 	t.Log(output(t, "wedge", args...))
 }
 
-// startRun returns once the run has a node.
+// startRun returns once the run has a node. It has one lane, so that nothing more is made afterwards.
 func startRun(t *testing.T, before []string) (*exec.Cmd, *bytes.Buffer) {
 	var log bytes.Buffer
-	run := exec.CommandContext(t.Context(), "wedge", "run", "--cluster=kind", "stale-retry", "--arms=unfixed", "--out="+t.TempDir())
+	run := exec.CommandContext(t.Context(), "wedge", "run", "--cluster=kind", "stale-retry", "--arms=unfixed", "--parallel=1", "--out="+t.TempDir())
 	run.Stdout, run.Stderr, run.WaitDelay = &log, &log, time.Second
 	if err := run.Start(); err != nil {
 		t.Fatal(err)
@@ -91,8 +91,8 @@ func TestClean(t *testing.T) {
 	run, _ := startRun(t, before)
 	alive := inventory(t)
 	name := alive[slices.IndexFunc(alive, func(name string) bool { return !slices.Contains(before, name) })]
-	if said := output(t, "wedge", "clean"); strings.Contains(said, name) || !slices.Equal(alive, inventory(t)) {
-		t.Errorf("the cluster of a run under way was touched: %s", said)
+	if said, after := output(t, "wedge", "clean"), inventory(t); strings.Contains(said, name) || !slices.Equal(alive, after) {
+		t.Errorf("a run under way had %q and has %q, and clean said: %s", alive, after, said)
 	}
 	_, _ = run.Process.Kill(), run.Wait()
 	if said := output(t, "wedge", "clean"); !strings.Contains(said, "removed the kind cluster "+name) {
