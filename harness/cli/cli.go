@@ -23,7 +23,6 @@ import (
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
 	"github.com/wedge-k8s/wedge/internal/clusters/process"
-	"github.com/wedge-k8s/wedge/internal/reports/markdown"
 	"github.com/wedge-k8s/wedge/internal/reports/verdict"
 )
 
@@ -90,7 +89,7 @@ func (a App) Run(ctx context.Context, args []string, stdout, stderr io.Writer) i
 		fmt.Fprintln(stderr, "wedge: interrupted")
 		return exitInconclusive
 	}
-	fmt.Fprintln(stderr, "wedge:", markdown.Printable(err.Error()))
+	fmt.Fprintln(stderr, "wedge:", printable(err.Error()))
 	return exitWrongCall
 }
 

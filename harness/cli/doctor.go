@@ -15,7 +15,6 @@ import (
 	"github.com/wedge-k8s/wedge/harness/internal/workdir"
 	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
 	"github.com/wedge-k8s/wedge/internal/clusters/process"
-	"github.com/wedge-k8s/wedge/internal/reports/markdown"
 	"github.com/wedge-k8s/wedge/internal/reports/record"
 )
 
@@ -48,7 +47,7 @@ Exit status: 0 every scenario can run, 3 some cannot, 2 none can.`,
 					status = failure
 				}
 			}
-			fmt.Fprintf(table, "%s\t%s\t%s\n", mark, what, markdown.Printable(finding))
+			fmt.Fprintf(table, "%s\t%s\t%s\n", mark, what, printable(finding))
 		}
 		row("cache", j.resolver.Store.Dir(), tryWriting(j.resolver.Store.Dir()), exitWrongCall)
 		row("temporary files", os.TempDir(), tryWorkdir(), exitWrongCall)

@@ -19,7 +19,6 @@ import (
 	"github.com/wedge-k8s/wedge/harness/internal/workdir"
 	"github.com/wedge-k8s/wedge/harness/schedule"
 	"github.com/wedge-k8s/wedge/internal/reports/journal"
-	"github.com/wedge-k8s/wedge/internal/reports/markdown"
 	"github.com/wedge-k8s/wedge/internal/reports/record"
 )
 
@@ -187,9 +186,9 @@ func printSearch(w io.Writer, s explore.Summary, saved []string) {
 	for i, f := range s.Findings {
 		fmt.Fprintf(w, "\nFinding %d, after %d trials and %s:\n", i+1, f.Trials, f.After.Round(time.Second))
 		if f.Schedule == nil {
-			fmt.Fprintf(w, "  It needs no schedule: undisturbed, %s.\n", markdown.Printable(f.Symptom))
+			fmt.Fprintf(w, "  It needs no schedule: undisturbed, %s.\n", printable(f.Symptom))
 			continue
 		}
-		fmt.Fprintf(w, "  %s\n  %d steps, in %s; %d more schedules gave the same symptom.\n", markdown.Printable(f.Schedule.Description), len(f.Schedule.Steps), saved[i], f.Alike)
+		fmt.Fprintf(w, "  %s\n  %d steps, in %s; %d more schedules gave the same symptom.\n", printable(f.Schedule.Description), len(f.Schedule.Steps), saved[i], f.Alike)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wedge-k8s/wedge/harness/internal/runner"
-	"github.com/wedge-k8s/wedge/internal/reports/markdown"
 	"github.com/wedge-k8s/wedge/internal/reports/record"
 )
 
@@ -53,7 +52,7 @@ func (a App) fetchCommand() *cobra.Command {
 				for _, b := range arm.Binaries() {
 					if line := fmt.Sprintf("%s\t%s\t%s\t%s", b.Name, b.Version, b.SHA256, b.Source); !listed[line] {
 						listed[line] = true
-						fmt.Fprintln(table, markdown.Printable(line))
+						fmt.Fprintln(table, printable(line))
 					}
 				}
 			}

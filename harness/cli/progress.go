@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/wedge-k8s/wedge/harness/internal/runner"
-	"github.com/wedge-k8s/wedge/internal/reports/markdown"
 	"github.com/wedge-k8s/wedge/internal/reports/record"
 )
 
@@ -103,7 +102,7 @@ func (p *progress) redraw(above string) {
 		fmt.Fprintf(&text, "\x1b[%dA\x1b[J", p.drawn)
 	}
 	if above != "" {
-		text.WriteString(markdown.Printable(above) + "\n")
+		text.WriteString(printable(above) + "\n")
 	}
 	block := p.block()
 	for _, line := range block {
