@@ -15,8 +15,8 @@ var ErrHeld = syscall.EWOULDBLOCK
 type File struct{ *os.File }
 
 // Open opens a file as [os.OpenFile] does, and locks it without waiting.
-func Open(path string, flag int) (*File, error) {
-	f, err := os.OpenFile(path, flag, 0o666)
+func Open(path string, flag int, perm os.FileMode) (*File, error) {
+	f, err := os.OpenFile(path, flag, perm)
 	if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,7 @@ func Create() (*Dir, error) {
 	}
 	// The lock gets its name only once it is held, so that Clean never finds it free.
 	fresh := filepath.Join(path, "lock")
-	lock, err := filelock.Open(fresh, os.O_CREATE|os.O_RDWR)
+	lock, err := filelock.Open(fresh, os.O_CREATE|os.O_RDWR, 0o666)
 	if err == nil {
 		err = os.Rename(fresh, filepath.Join(path, lockName))
 	}
@@ -53,7 +53,7 @@ func (d *Dir) Remove() error { return errors.Join(os.RemoveAll(d.Path), d.lock.C
 func Clean() (removed []string, err error) {
 	locks, _ := filepath.Glob(filepath.Join(os.TempDir(), pattern, lockName))
 	for _, name := range locks {
-		lock, openErr := filelock.Open(name, os.O_RDONLY)
+		lock, openErr := filelock.Open(name, os.O_RDONLY, 0)
 		if openErr != nil {
 			continue // Its run lives, or is another user's.
 		}

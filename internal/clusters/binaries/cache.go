@@ -157,7 +157,7 @@ func (c *cache) lock(ctx context.Context, key string) (unlock func(), err error)
 }
 
 func (c *cache) tryLock(key string) (*filelock.File, error) {
-	return filelock.Open(filepath.Join(c.root, "locks", key), os.O_CREATE|os.O_RDWR)
+	return filelock.Open(filepath.Join(c.root, "locks", key), os.O_CREATE|os.O_RDWR, 0o644)
 }
 
 // peek reads an entry without checking its files.

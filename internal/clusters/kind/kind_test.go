@@ -39,7 +39,7 @@ func TestOnlyADeadRunsClusterIsAbandoned(t *testing.T) {
 	if !abandoned(path) || abandoned("") {
 		t.Error("a lock that is gone is abandoned, and a network that names none is not ours")
 	}
-	lock, err := filelock.Open(path, os.O_CREATE|os.O_RDWR)
+	lock, err := filelock.Open(path, os.O_CREATE|os.O_RDWR, 0o666)
 	if err != nil {
 		t.Fatalf("locking %s: %v", path, err)
 	}

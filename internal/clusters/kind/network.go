@@ -27,7 +27,7 @@ func (c *Cluster) claim(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.lock, err = filelock.Open(c.path("lock"), os.O_CREATE|os.O_RDWR); err != nil {
+	if c.lock, err = filelock.Open(c.path("lock"), os.O_CREATE|os.O_RDWR, 0o666); err != nil {
 		return err
 	}
 	// Cut short, the engine might still make it after the clean-up has looked.
@@ -81,7 +81,7 @@ func Clean(ctx context.Context) (removed []string, err error) {
 
 // abandoned reports whether nobody holds a lock. One that cannot be opened is another user's.
 func abandoned(path string) bool {
-	lock, err := filelock.Open(path, os.O_RDONLY)
+	lock, err := filelock.Open(path, os.O_RDONLY, 0)
 	if err != nil {
 		return path != "" && errors.Is(err, fs.ErrNotExist)
 	}

@@ -110,7 +110,7 @@ func Resume(dir string) (*Writer, *Records, error) {
 }
 
 func openLocked(dir string, flag int) (*filelock.File, error) {
-	f, err := filelock.Open(filepath.Join(dir, journalFile), os.O_RDWR|flag)
+	f, err := filelock.Open(filepath.Join(dir, journalFile), os.O_RDWR|flag, 0o666)
 	if errors.Is(err, filelock.ErrHeld) {
 		return nil, fmt.Errorf("%s is in use by another run", dir)
 	}
