@@ -70,7 +70,7 @@ func (s *series) stint(ctx context.Context, l layout) {
 	}
 	busy := make(chan struct{}, int(l.weight)*l.slots)
 	var running sync.WaitGroup
-	for taken, end := 0, time.Now().Add(s.stintLength()); taken < stintRounds && (taken == 0 || time.Now().Before(end)) && ctx.Err() == nil; taken++ {
+	for taken, end := 0, time.Now().Add(s.stintLength()); s.goesOn(taken, end) && ctx.Err() == nil; taken++ {
 		round, ok := s.takeRound()
 		if !ok {
 			break
@@ -96,6 +96,12 @@ func (s *series) stint(ctx context.Context, l layout) {
 		})
 	}
 	running.Wait()
+}
+
+// goesOn reports whether a stint takes another round. Past its limits it still
+// takes its share of a case's last rounds, which would not pay for fresh lanes.
+func (s *series) goesOn(taken int, end time.Time) bool {
+	return taken == 0 || taken < stintRounds && time.Now().Before(end) || !s.wantsStint()
 }
 
 // stintInTurn has one lane at a time run its arms' share of the rounds. That
