@@ -113,7 +113,7 @@ func (j *job) record(ctx context.Context, run record.Run, drive func(*runner.Run
 	}()
 	options := runner.Options{
 		Run: past.Run, Done: past.Trials, Journal: writer, Store: j.resolver.Store, Remediator: j.app.Remediator, Dir: work.Path,
-		Parallel: j.parallel, Enough: j.enough, Finished: j.progress.Finished,
+		Parallel: j.parallel, Sparing: !j.given("parallel"), Enough: j.enough, Finished: j.progress.Finished,
 		Warn: func(warning string) { j.progress.Say("warning: " + warning) },
 	}
 	if j.keep {

@@ -91,7 +91,8 @@ func (s subject) warm(b *testing.B, rounds int) (perMinute float64) {
 	must(b, err)
 	began := time.Now()
 	must(b, runner.New(runner.Options{
-		Run: run, Journal: records, Store: s.store, Remediator: remediator.Repairer{}, Dir: s.dir, Parallel: runner.DefaultParallel(),
+		Run: run, Journal: records, Store: s.store, Remediator: remediator.Repairer{}, Dir: s.dir,
+		Parallel: runner.DefaultParallel(), Sparing: true,
 		Finished: func(t record.Trial) { check(b, t) }, Warn: func(warning string) { b.Error(warning) },
 	}).Cases(b.Context(), s.of))
 	must(b, records.Close())

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/wedge-k8s/wedge/harness/internal/lane"
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
 	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
+	"github.com/wedge-k8s/wedge/internal/pause"
 	"github.com/wedge-k8s/wedge/internal/reports/record"
 )
 
@@ -36,8 +38,10 @@ type Options struct {
 	Remediator harness.Remediator
 	// Dir is for the lanes' files.
 	Dir string
-	// Parallel is the number of lanes side by side.
+	// Parallel is the number of lanes side by side. With Sparing, one case
+	// takes all of them only if the cores have time for them.
 	Parallel int
+	Sparing  bool
 	// Enough, if set, says when an arm needs no more trials.
 	Enough func(Tally, record.Arm) bool
 	// Keep, if set, is offered the cluster of each trial that ends stuck.
@@ -92,7 +96,11 @@ func (r *Runner) Cases(ctx context.Context, cases ...*plan.Case) error {
 	failures := make([]error, len(cases))
 	var all sync.WaitGroup
 	for i, c := range cases {
-		all.Go(func() { failures[i] = r.runCase(work, abort, c) })
+		all.Go(func() {
+			if pause.For(work, handicap(c, cases)) == nil {
+				failures[i] = r.runCase(work, abort, c)
+			}
+		})
 	}
 	all.Wait()
 	if ctx.Err() != nil {
@@ -102,6 +110,16 @@ func (r *Runner) Cases(ctx context.Context, cases ...*plan.Case) error {
 		return fmt.Errorf("the run cannot go on, and --resume will take it up again: %w", err)
 	}
 	return errors.Join(failures...)
+}
+
+// handicap lets per-node cases reach the lanes first, if their binaries are cached.
+// They are the longest and mostly wait, so at a run's end they would leave the cores idle.
+func handicap(c *plan.Case, all []*plan.Case) time.Duration {
+	perNode := func(c *plan.Case) bool { return c.Scenario.Subject.PerNode }
+	if perNode(c) || !slices.ContainsFunc(all, perNode) {
+		return 0
+	}
+	return 2 * time.Second
 }
 
 func (r *Runner) runCase(ctx context.Context, abort context.CancelCauseFunc, c *plan.Case) error {

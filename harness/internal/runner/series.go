@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"math"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -58,8 +59,9 @@ func (s *series) run(ctx context.Context) {
 	var running sync.WaitGroup
 	defer running.Wait()
 	layout := s.layout()
+	var room headroom
 	for ctx.Err() == nil && s.roundsLeft() > 0 {
-		if s.wantsStint() && s.lanes.Acquire(ctx, layout.weight) == nil {
+		if s.wantsStint() && (!s.needsHeadroom(layout) || room.found(readTicks())) && s.lanes.Acquire(ctx, layout.weight) == nil {
 			if !s.wantsStint() {
 				s.lanes.Release(layout.weight)
 				continue
@@ -89,6 +91,12 @@ func (s *series) wantsStint() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return left > s.stints*worthAStint
+}
+
+func (s *series) needsHeadroom(l layout) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.Sparing && s.stints > 0 && (s.stints+1)*int(l.weight) > sureLanesPerCore*runtime.GOMAXPROCS(0)
 }
 
 func (s *series) roundsLeft() int {
