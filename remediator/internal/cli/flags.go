@@ -3,8 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -15,7 +13,6 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/wedge-k8s/wedge/remediator/internal/repair"
 	"github.com/wedge-k8s/wedge/remediator/internal/rules"
 )
 
@@ -111,42 +108,6 @@ func (f *lookFlags) connection() (*rest.Config, error) {
 		return nil, fmt.Errorf("reading the kubeconfig: %w", err)
 	}
 	return config, nil
-}
-
-// repairFlags are shared by fix and run.
-type repairFlags struct {
-	options repair.Options
-	max     int
-}
-
-func (f *repairFlags) add(flags *pflag.FlagSet) {
-	flags.BoolVar(&f.options.Apply, "apply", false, "make the repairs; without it nothing is changed")
-	flags.IntVar(&f.max, "max", 50, "the most repairs in one run")
-	flags.StringVar(&f.options.Backups, "backup", "", "folder for backups, which also count repeated repairs (default: $XDG_STATE_HOME/unwedge, or ~/.local/state/unwedge)")
-	flags.DurationVar(&f.options.Wait, "wait", 30*time.Second, "how long to wait for a repaired state to go")
-}
-
-func (f *repairFlags) check(look *lookFlags) error {
-	if err := look.check(); err != nil {
-		return err
-	}
-	f.options.Rules = look.options
-	switch {
-	case f.max < 1:
-		return errors.New("--max must be at least 1")
-	case f.options.Wait < 0:
-		return errors.New("--wait cannot be negative")
-	case f.options.Backups != "":
-	case os.Getenv("XDG_STATE_HOME") != "":
-		f.options.Backups = filepath.Join(os.Getenv("XDG_STATE_HOME"), "unwedge")
-	default:
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return fmt.Errorf("no folder for backups (%w): pass --backup", err)
-		}
-		f.options.Backups = filepath.Join(home, ".local", "state", "unwedge")
-	}
-	return nil
 }
 
 // outputFlags are shared by scan and fix.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -103,23 +102,19 @@ func scanCluster(ctx context.Context, f *lookFlags) (*live.Cluster, []rules.Find
 
 func (a *app) scanFiles(f *scanFlags) ([]rules.Finding, []error) {
 	snapshot := objects.NewSnapshot(f.look.options.Wanted)
-	var errs []error
-	for _, path := range f.files {
-		if path == "-" {
-			errs = append(errs, dump.Read("standard input", a.in, snapshot.Add)...)
-			continue
-		}
-		skipped, problems := dump.ReadPath(path, snapshot.Add)
-		if errs = append(errs, problems...); len(skipped) > 0 {
-			a.note("%s not read, for not ending in .yaml, .yml or .json; name one with -f to read it: %s",
-				count(len(skipped), "file"), strings.Join(skipped[:min(len(skipped), 3)], ", "))
-		}
+	report := dump.ReadAll(f.files, a.in, snapshot.Add)
+	for _, unread := range report.Unread {
+		a.note("%s", unread)
 	}
 	switch {
-	case f.complete && len(errs) == 0:
-		snapshot.MarkComplete(rules.Kinds(rules.All()...)...)
+	case f.complete && report.Whole():
+		for _, t := range report.Complete() {
+			if kind := objects.Kind(t.Kind); kind.API().Group == t.Group {
+				snapshot.MarkComplete(kind)
+			}
+		}
 	case f.complete:
-		a.note("--complete does not hold: what seems to be missing may be in the part that could not be read")
+		a.note("--complete does not hold: what seems to be missing may be in the part that was not read")
 	}
-	return rules.Scan(snapshot, f.look.rules, f.look.namespace, f.look.options), errs
+	return rules.Scan(snapshot, f.look.rules, f.look.namespace, f.look.options), report.Problems
 }

@@ -29,19 +29,26 @@ const (
 	maxProblems = 10 // in one file
 )
 
-// Problem is something that could not be read.
-type Problem struct {
-	File string
-	// Line is 0 if the problem is with the whole file.
-	Line   int
-	Reason string
-}
-
-func (p *Problem) Error() string {
-	if p.Line == 0 {
-		return fmt.Sprintf("%s: %s", p.File, p.Reason)
+// ReadAll passes each object in the files and folders to add. The path "-" is stdin.
+func ReadAll(paths []string, stdin io.Reader, add func(objects.Object)) *Report {
+	report := &Report{Kinds: map[Type]int{}}
+	count := func(o objects.Object) {
+		report.Kinds[Type{o.Kind().API().Group, string(o.Kind())}]++
+		add(o)
 	}
-	return fmt.Sprintf("%s: line %d: %s", p.File, p.Line, p.Reason)
+	for _, path := range paths {
+		report.Files++
+		if path == "-" {
+			report.Problems = append(report.Problems, Read("standard input", stdin, count)...)
+			continue
+		}
+		skipped, problems := ReadPath(path, count)
+		report.Problems = append(report.Problems, problems...)
+		for _, name := range skipped {
+			report.passOver(Unread{File: name, Files: 1, What: "not named .yaml, .yml or .json; pass one to -f to read it"})
+		}
+	}
+	return report
 }
 
 // ReadPath passes each object in a file, or under a folder, to add. It reads on

@@ -35,7 +35,7 @@ type Finding struct {
 	// a person should do. Neither names an object, so that findings group by them.
 	Remedy   string   `json:"remedy"`
 	Advice   string   `json:"advice,omitempty"`
-	Upstream Upstream `json:"upstream"`
+	Upstream Upstream `json:"upstream,omitzero"`
 
 	ResourceVersion string `json:"-"`
 	// Plan is the remedy as writes, or nil.

@@ -93,6 +93,8 @@ type Options struct {
 	// Plugin finds the pods of the GPU driver's DRA plugin: any one selector
 	// must match. Empty means the labels of NVIDIA's charts.
 	Plugin []labels.Selector
+	// Young, if set, is told of each state that would be a finding but for MinAge.
+	Young func(rule string, o objects.Object, since time.Time)
 }
 
 // Wanted reports whether a rule may need more of a pod than that it exists.
@@ -173,7 +175,13 @@ func (f *Finding) Healed(v objects.View, o Options) bool {
 
 func (r *Rule) find(l *look, subject objects.Object) *Finding {
 	f := r.judge(l, subject)
-	if f == nil || l.young(f.Since) {
+	if f == nil {
+		return nil
+	}
+	if l.young(f.Since) {
+		if l.Young != nil {
+			l.Young(r.Name, subject, f.Since)
+		}
 		return nil
 	}
 	m := subject.Metadata()
