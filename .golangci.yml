@@ -41,22 +41,34 @@ linters:
           deny:
             - {pkg: github.com/wedge-k8s/wedge, desc: "the remediator stands alone, so that no oracle shares its code"}
         reports:
-          files: ["${base-path}/internal/reports/**", "!$test"]
+          files: ["${base-path}/reports/**", "!$test"]
           list-mode: lax
-          allow: [github.com/wedge-k8s/wedge/internal/reports, github.com/wedge-k8s/wedge/internal/filelock]
+          allow: [github.com/wedge-k8s/wedge/reports, github.com/wedge-k8s/wedge/internal]
           deny:
             - {pkg: github.com/wedge-k8s/wedge, desc: "a report is a function of the records alone"}
-        clusters:
-          files: ["${base-path}/clusters/**", "${base-path}/internal/clusters/**", "!$test"]
+        fakes:
+          files: ["${base-path}/fakes/**", "!$test"]
           list-mode: lax
-          allow:
-            - github.com/wedge-k8s/wedge/clusters
-            - github.com/wedge-k8s/wedge/internal/clusters
-            - github.com/wedge-k8s/wedge/internal/filelock
-            - github.com/wedge-k8s/wedge/internal/pause
-            - github.com/wedge-k8s/wedge/internal/relay
+          allow: [github.com/wedge-k8s/wedge/fakes, github.com/wedge-k8s/wedge/internal]
           deny:
-            - {pkg: github.com/wedge-k8s/wedge, desc: "clusters know nothing of trials"}
+            - {pkg: github.com/wedge-k8s/wedge, desc: "a fake knows nothing of what it serves"}
+        clusters:
+          files: ["${base-path}/clusters/**", "!${base-path}/clusters/subjects/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/wedge-k8s/wedge/clusters, github.com/wedge-k8s/wedge/internal]
+          deny:
+            - {pkg: github.com/wedge-k8s/wedge, desc: "clusters know nothing of trials or fakes"}
+        cluster-subjects:
+          files: ["${base-path}/clusters/subjects/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/wedge-k8s/wedge/clusters, github.com/wedge-k8s/wedge/fakes, github.com/wedge-k8s/wedge/internal]
+          deny:
+            - {pkg: github.com/wedge-k8s/wedge, desc: "subjects know nothing of trials"}
+        helpers:
+          files: ["${base-path}/internal/**", "!${base-path}/internal/testbed/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/wedge-k8s/wedge, desc: "a helper stands alone, so that any tree may use it"}
         proxy:
           files: ["${base-path}/harness/proxy/**", "!$test"]
           list-mode: lax

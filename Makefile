@@ -29,7 +29,7 @@ test-short:
 KIND_FLAGS ?= -test.short
 test-kind: build
 	bin/wedge fetch $(if $(KIND_FLAGS),stale-retry)
-	go test -c -tags kind -ldflags='-s -w' -o bin/ ./test/kindruns ./test/incluster
+	go test -c -tags kind -ldflags='-s -w' -o bin/ ./test/kindruns ./clusters/internal/incluster
 	$(KIND_WRAPPER) test/run $(KIND_FLAGS)
 
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)

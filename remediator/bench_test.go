@@ -25,10 +25,10 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/yaml"
 
+	"github.com/wedge-k8s/wedge/clusters/binaries"
+	"github.com/wedge-k8s/wedge/clusters/manifests"
 	"github.com/wedge-k8s/wedge/clusters/subjects"
-	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
-	"github.com/wedge-k8s/wedge/internal/clusters/manifests"
-	"github.com/wedge-k8s/wedge/internal/clusters/testbed"
+	"github.com/wedge-k8s/wedge/internal/testbed"
 	"github.com/wedge-k8s/wedge/remediator/internal/rules/rulestest"
 )
 

@@ -17,10 +17,10 @@ import (
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/wedge-k8s/wedge/clusters"
+	"github.com/wedge-k8s/wedge/clusters/manifests"
 	"github.com/wedge-k8s/wedge/harness/proxy"
-	"github.com/wedge-k8s/wedge/internal/clusters/manifests"
-	"github.com/wedge-k8s/wedge/internal/clusters/process"
-	"github.com/wedge-k8s/wedge/internal/clusters/testbed"
+	"github.com/wedge-k8s/wedge/internal/selfexec"
+	"github.com/wedge-k8s/wedge/internal/testbed"
 	"github.com/wedge-k8s/wedge/remediator"
 	"github.com/wedge-k8s/wedge/remediator/internal/rules"
 )
@@ -29,7 +29,7 @@ import (
 const patience = 2 * time.Minute
 
 func TestMain(m *testing.M) {
-	process.RunHelper(nil)
+	selfexec.Run(nil)
 	main := func() { os.Exit(remediator.Main()) }
 	testscript.Main(m, map[string]func(){"unwedge": main, "kubectl-unwedge": main})
 }

@@ -10,7 +10,7 @@ import (
 
 	rbacv1 "k8s.io/api/rbac/v1"
 
-	"github.com/wedge-k8s/wedge/internal/clusters/process"
+	"github.com/wedge-k8s/wedge/internal/ports"
 	"github.com/wedge-k8s/wedge/remediator/internal/rules/rulestest"
 )
 
@@ -23,7 +23,7 @@ type replica struct {
 
 func (w *world) run(args ...string) *replica {
 	address := func() string {
-		port, release, err := process.ReservePort()
+		port, release, err := ports.Reserve()
 		check(w.t, err)
 		w.t.Cleanup(release)
 		return fmt.Sprint("127.0.0.1:", port)

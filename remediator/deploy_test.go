@@ -17,7 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
-	"github.com/wedge-k8s/wedge/internal/clusters/manifests"
+	"github.com/wedge-k8s/wedge/clusters/manifests"
 	"github.com/wedge-k8s/wedge/remediator"
 	"github.com/wedge-k8s/wedge/remediator/internal/rules"
 )

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/wedge-k8s/wedge/clusters"
-	"github.com/wedge-k8s/wedge/internal/clusters/manifests"
-	"github.com/wedge-k8s/wedge/internal/clusters/process"
+	"github.com/wedge-k8s/wedge/clusters/internal/process"
+	"github.com/wedge-k8s/wedge/clusters/manifests"
 )
 
 // Controller is any program that needs no more than its manifests applied, some

@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/wedge-k8s/wedge/clusters"
-	"github.com/wedge-k8s/wedge/internal/clusters/process"
-	"github.com/wedge-k8s/wedge/internal/clusters/sandbox"
+	"github.com/wedge-k8s/wedge/clusters/internal/process"
+	"github.com/wedge-k8s/wedge/clusters/internal/sandbox"
 )
 
 // Karpenter is Karpenter's core with upstream's kwok provider, whose machines

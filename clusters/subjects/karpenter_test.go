@@ -11,12 +11,13 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/wedge-k8s/wedge/clusters"
-	"github.com/wedge-k8s/wedge/internal/clusters/process"
-	"github.com/wedge-k8s/wedge/internal/clusters/sandbox"
+	"github.com/wedge-k8s/wedge/clusters/internal/sandbox"
+	"github.com/wedge-k8s/wedge/internal/ports"
+	"github.com/wedge-k8s/wedge/internal/selfexec"
 )
 
 func TestMain(m *testing.M) {
-	process.RunHelper(sandbox.Helpers())
+	selfexec.Run(sandbox.Helpers())
 	os.Exit(m.Run())
 }
 
@@ -28,7 +29,7 @@ func TestKarpenterIsKeptOffTheNetwork(t *testing.T) {
 	g := NewWithT(t)
 	ours, err := os.Readlink("/proc/self/ns/net")
 	g.Expect(err).NotTo(HaveOccurred())
-	port, release, err := process.ReservePort()
+	port, release, err := ports.Reserve()
 	g.Expect(err).NotTo(HaveOccurred())
 	defer release()
 	run := func(unconfinable error) string {

@@ -9,9 +9,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/wedge-k8s/wedge/clusters"
-	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
-	"github.com/wedge-k8s/wedge/internal/clusters/canary"
-	"github.com/wedge-k8s/wedge/internal/clusters/process"
+	"github.com/wedge-k8s/wedge/clusters/binaries"
+	"github.com/wedge-k8s/wedge/clusters/internal/canary"
+	"github.com/wedge-k8s/wedge/clusters/internal/process"
 )
 
 // ControllerManager is kube-controller-manager running the named controllers,

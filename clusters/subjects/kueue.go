@@ -11,8 +11,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/wedge-k8s/wedge/clusters"
-	"github.com/wedge-k8s/wedge/internal/clusters/process"
-	"github.com/wedge-k8s/wedge/internal/clusters/sandbox"
+	"github.com/wedge-k8s/wedge/clusters/internal/process"
+	"github.com/wedge-k8s/wedge/clusters/internal/sandbox"
 )
 
 const (

@@ -24,7 +24,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/wedge-k8s/wedge/clusters"
-	"github.com/wedge-k8s/wedge/internal/clusters/manifests"
+	"github.com/wedge-k8s/wedge/clusters/manifests"
 )
 
 // applyKueueManifests installs that version's CRDs and webhooks, pointed at url.

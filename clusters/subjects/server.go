@@ -5,8 +5,9 @@ import (
 	"path/filepath"
 
 	"github.com/wedge-k8s/wedge/clusters"
-	"github.com/wedge-k8s/wedge/internal/clusters/process"
-	"github.com/wedge-k8s/wedge/internal/clusters/sandbox"
+	"github.com/wedge-k8s/wedge/clusters/internal/process"
+	"github.com/wedge-k8s/wedge/clusters/internal/sandbox"
+	"github.com/wedge-k8s/wedge/internal/ports"
 )
 
 // server is a subject that listens, with the ports and the sandbox that it was given.
@@ -17,10 +18,10 @@ type server struct {
 	box      *sandbox.Sandbox
 }
 
-func newServer(ports int) (*server, error) {
+func newServer(count int) (*server, error) {
 	s := &server{}
-	for range ports {
-		port, release, err := process.ReservePort()
+	for range count {
+		port, release, err := ports.Reserve()
 		if err != nil {
 			return nil, errors.Join(err, s.Close())
 		}
@@ -31,7 +32,7 @@ func newServer(ports int) (*server, error) {
 
 // confine returns cmd in a sandbox from which it reaches only the proxy. machine may be nil.
 func (s *server) confine(cmd process.Command, site clusters.Site, machine *sandbox.Machine) (process.Command, error) {
-	proxy, err := process.LoopbackPort(site.Proxy.Host)
+	proxy, err := ports.OfLoopback(site.Proxy.Host)
 	if err != nil {
 		return cmd, err
 	}

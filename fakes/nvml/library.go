@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/wedge-k8s/wedge/internal/fakes/nvmlfuncs"
+	"github.com/wedge-k8s/wedge/fakes/internal/nvmlfuncs"
 )
 
 const libraryName = "libnvidia-ml.so.1"

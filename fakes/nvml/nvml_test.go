@@ -213,7 +213,7 @@ func TestLibraryHasEveryFunctionThatGoNVMLCalls(t *testing.T) {
 	}
 	for _, function := range called {
 		if !slices.ContainsFunc(exported, func(s elf.Symbol) bool { return s.Name == function.Name }) {
-			t.Errorf("add %s to internal/fakes/nvmlfuncs/functions.h", function.Name)
+			t.Errorf("add %s to fakes/internal/nvmlfuncs/functions.h", function.Name)
 		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/fakes/scheduler"
-	"github.com/wedge-k8s/wedge/internal/clusters/testbed"
+	"github.com/wedge-k8s/wedge/internal/testbed"
 )
 
 func TestSeeded(t *testing.T) {

@@ -12,9 +12,9 @@ import (
 
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
 	"github.com/wedge-k8s/wedge/harness/internal/runner"
-	"github.com/wedge-k8s/wedge/internal/reports/journal"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
-	"github.com/wedge-k8s/wedge/internal/reports/verdict"
+	"github.com/wedge-k8s/wedge/reports"
+	"github.com/wedge-k8s/wedge/reports/journal"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 func (a App) bisectCommand() *cobra.Command {
@@ -51,7 +51,7 @@ start or cannot be judged is skipped.`,
 			return err
 		}
 		return j.record(cmd.Context(), run, func(r *runner.Runner) error {
-			return bisect(len(requests), func(i int) (verdict.Verdict, error) { return j.probe(cmd.Context(), r, requests[i], run.Cases[i]) })
+			return bisect(len(requests), func(i int) (reports.Verdict, error) { return j.probe(cmd.Context(), r, requests[i], run.Cases[i]) })
 		})
 	}
 	return cmd
@@ -89,44 +89,40 @@ func (j *job) versionRequests(names, versions []string) ([]plan.Request, error) 
 }
 
 // probe runs one version and returns its verdict.
-func (j *job) probe(ctx context.Context, r *runner.Runner, request plan.Request, c record.Case) (verdict.Verdict, error) {
+func (j *job) probe(ctx context.Context, r *runner.Runner, request plan.Request, c record.Case) (reports.Verdict, error) {
 	version := request.Refs[record.Candidate].Text
 	if ctx.Err() != nil {
-		return verdict.Inconclusive, nil
+		return reports.Inconclusive, nil
 	}
 	resolved, err := j.resolver.Resolve(ctx, request)
 	if err != nil {
 		j.progress.Say(fmt.Sprintf("skipping %s: %v", version, err))
-		return verdict.Inconclusive, r.CannotRun(c, err.Error())
+		return reports.Inconclusive, r.CannotRun(c, err.Error())
 	}
 	if err := r.Cases(ctx, resolved); err != nil && !errors.As(err, new(runner.FetchError)) {
-		return verdict.Inconclusive, err
+		return reports.Inconclusive, err
 	}
 	records, err := journal.Read(j.out)
 	if err != nil {
-		return verdict.Inconclusive, err
+		return reports.Inconclusive, err
 	}
-	results := verdict.Judge(records).Results
-	at := slices.IndexFunc(results, func(r verdict.Result) bool { return r.Case == c.ID })
-	if at < 0 {
-		return verdict.Inconclusive, nil
-	}
-	if found := results[at].Verdict; found == verdict.Fixed || found == verdict.NotFixed {
+	found, evidence := reports.Judge(records).Verdict(c.ID)
+	if found == reports.Fixed || found == reports.NotFixed {
 		j.progress.Say(fmt.Sprintf("%s is %s", version, found))
 		return found, nil
 	}
-	j.progress.Say(fmt.Sprintf("skipping %s: %s", version, results[at].Deciding().Evidence()))
-	return verdict.Inconclusive, nil
+	j.progress.Say(fmt.Sprintf("skipping %s: %s", version, evidence))
+	return reports.Inconclusive, nil
 }
 
 // bisect probes as few of n versions as it takes to find two neighbours whose
 // verdicts differ, leaving out those that are inconclusive.
-func bisect(n int, probe func(int) (verdict.Verdict, error)) error {
+func bisect(n int, probe func(int) (reports.Verdict, error)) error {
 	open := make([]int, n)
 	for i := range open {
 		open[i] = i
 	}
-	var first, last verdict.Verdict
+	var first, last reports.Verdict
 	for len(open) > 0 && (first == "" || first != last) {
 		at := len(open) / 2
 		if first == "" {
@@ -138,7 +134,7 @@ func bisect(n int, probe func(int) (verdict.Verdict, error)) error {
 		switch {
 		case err != nil:
 			return err
-		case found == verdict.Inconclusive:
+		case found == reports.Inconclusive:
 			open = slices.Delete(open, at, at+1)
 		case first == "" || last != "" && found == first:
 			first, open = found, open[at+1:]

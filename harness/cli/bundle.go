@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wedge-k8s/wedge/internal/reports/bundle"
-	"github.com/wedge-k8s/wedge/internal/reports/journal"
+	"github.com/wedge-k8s/wedge/reports/bundle"
+	"github.com/wedge-k8s/wedge/reports/journal"
 )
 
 func bundleCommand() *cobra.Command {

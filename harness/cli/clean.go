@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wedge-k8s/wedge/clusters/binaries"
+	"github.com/wedge-k8s/wedge/clusters/kind"
 	"github.com/wedge-k8s/wedge/harness/internal/workdir"
-	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
-	"github.com/wedge-k8s/wedge/internal/clusters/kind"
 )
 
 func cleanCommand() *cobra.Command {

@@ -22,8 +22,8 @@ import (
 
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
-	"github.com/wedge-k8s/wedge/internal/clusters/process"
-	"github.com/wedge-k8s/wedge/internal/reports/verdict"
+	"github.com/wedge-k8s/wedge/internal/selfexec"
+	"github.com/wedge-k8s/wedge/reports"
 )
 
 // App is a command line.
@@ -35,9 +35,9 @@ type App struct {
 
 // The exit statuses, beside 0.
 const (
-	exitFinding      = verdict.ExitFinding
+	exitFinding      = reports.ExitFinding
 	exitWrongCall    = 2
-	exitInconclusive = verdict.ExitInconclusive
+	exitInconclusive = reports.ExitInconclusive
 )
 
 // exitStatus is the error of a command that has said all there is to say.
@@ -66,7 +66,7 @@ func (a App) Init() {
 			maps.Copy(helpers, support.Helpers)
 		}
 	}
-	process.RunHelper(helpers)
+	selfexec.Run(helpers)
 	// What the libraries would log is on the timeline, or in a trial's reason.
 	ctrllog.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())

@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wedge-k8s/wedge/clusters/binaries"
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
 	"github.com/wedge-k8s/wedge/harness/internal/workdir"
-	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
-	"github.com/wedge-k8s/wedge/internal/clusters/process"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/internal/ports"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 func (a App) doctorCommand() *cobra.Command {
@@ -82,7 +82,7 @@ func tryWorkdir() error {
 }
 
 func tryPort() error {
-	_, release, err := process.ReservePort()
+	_, release, err := ports.Reserve()
 	if err == nil {
 		release()
 	}

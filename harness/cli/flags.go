@@ -15,8 +15,8 @@ import (
 
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
 	"github.com/wedge-k8s/wedge/harness/internal/runner"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
-	"github.com/wedge-k8s/wedge/internal/reports/verdict"
+	"github.com/wedge-k8s/wedge/reports"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // kindLanes is enough for the two versions of one case. A full cluster keeps a core busy while it starts.
@@ -152,7 +152,7 @@ func parseExpect(flags []string, cases []record.Case) (map[string]string, error)
 		if !slices.ContainsFunc(cases, func(c record.Case) bool { return c.Scenario == scenario }) {
 			return nil, fmt.Errorf("--expect %s: this run has no scenario %q", flag, scenario)
 		}
-		if _, err := verdict.Parse(word); err != nil {
+		if _, err := reports.ParseVerdict(word); err != nil {
 			return nil, fmt.Errorf("--expect %s: %w", flag, err)
 		}
 		expect[scenario] = word

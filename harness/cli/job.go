@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,16 +13,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wedge-k8s/wedge/clusters/binaries"
 	"github.com/wedge-k8s/wedge/harness/internal/lane"
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
 	"github.com/wedge-k8s/wedge/harness/internal/runner"
 	"github.com/wedge-k8s/wedge/harness/internal/workdir"
-	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
-	"github.com/wedge-k8s/wedge/internal/clusters/kind"
-	"github.com/wedge-k8s/wedge/internal/reports/journal"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
-	"github.com/wedge-k8s/wedge/internal/reports/render"
-	"github.com/wedge-k8s/wedge/internal/reports/verdict"
+	"github.com/wedge-k8s/wedge/reports"
+	"github.com/wedge-k8s/wedge/reports/journal"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // runsFolder is where in the cache a run without --out is recorded.
@@ -58,7 +57,7 @@ func (a App) newJob(cmd *cobra.Command, o *options) (*job, error) {
 	}
 	j := &job{options: o, app: a, stdout: cmd.OutOrStdout(), progress: newProgress(cmd.ErrOrStderr())}
 	store, err := binaries.Open(binaries.Options{Progress: j.progress.Say})
-	j.resolver.kind = &plan.Kind{Image: kind.ChosenImage(o.nodeImage)}
+	j.resolver.kind = &plan.Kind{Image: cmp.Or(o.nodeImage, os.Getenv("KIND_NODE_IMAGE"))}
 	j.resolver.Resolver = &plan.Resolver{
 		Store: store, Remediator: a.Remediator, Note: func(note string) { j.progress.Say("note: " + note) },
 		Platforms: map[string]plan.Platform{"envtest": plan.Envtest{}, "kind": j.resolver.kind},
@@ -177,11 +176,11 @@ func (j *job) report(interrupted bool) (exitStatus, error) {
 	if err != nil {
 		return 0, err
 	}
-	report := verdict.Judge(records)
+	report := reports.Judge(records)
 	// The files come first, since a closed pipe ends the process.
 	err = errors.Join(
-		render.Save(j.out, report, records),
-		render.Write(j.stdout, "text", report, records, render.Options{Color: wantsColor(j.stdout)}),
+		report.Save(j.out),
+		report.Write(j.stdout, "text", reports.Options{Color: wantsColor(j.stdout)}),
 	)
 	if err == nil {
 		j.progress.Say("report: " + filepath.Join(j.out, "report.html"))

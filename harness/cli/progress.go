@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/wedge-k8s/wedge/harness/internal/runner"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // progress shows a run as it goes: on a terminal as a block that is redrawn,

@@ -9,8 +9,8 @@ import (
 
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
 	"github.com/wedge-k8s/wedge/harness/internal/runner"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
-	"github.com/wedge-k8s/wedge/internal/reports/stats"
+	"github.com/wedge-k8s/wedge/reports"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 func (a App) qualifyCommand() *cobra.Command {
@@ -41,7 +41,7 @@ first stuck trial.`,
 			return err
 		}
 		// Below four, not even a control that always sticks differs significantly.
-		needed := max(stats.TrialsToBound(*maxRate), 4)
+		needed := max(reports.TrialsToBound(*maxRate), 4)
 		// Missed and failed trials bound nothing, so the plan has room for as many as a verdict allows.
 		o.trials, j.enough = needed+needed/9, untilDecided(needed)
 		run, err := o.header("qualify", requests)

@@ -11,8 +11,8 @@ import (
 
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
-	"github.com/wedge-k8s/wedge/internal/reports/bundle"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/bundle"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 func (a App) replayCommand() *cobra.Command {

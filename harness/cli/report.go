@@ -9,9 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wedge-k8s/wedge/internal/reports/journal"
-	"github.com/wedge-k8s/wedge/internal/reports/render"
-	"github.com/wedge-k8s/wedge/internal/reports/verdict"
+	"github.com/wedge-k8s/wedge/reports"
+	"github.com/wedge-k8s/wedge/reports/journal"
 )
 
 func reportCommand() *cobra.Command {
@@ -28,14 +27,14 @@ func reportCommand() *cobra.Command {
 			return nil
 		},
 	}
-	format := cmd.Flags().StringP("output", "o", "text", strings.Join(render.Formats(), ", "))
+	format := cmd.Flags().StringP("output", "o", "text", strings.Join(reports.Formats(), ", "))
 	baselines := cmd.Flags().StringArray("baseline", nil, "the `folder` of an earlier run to compare with; several draw a trend")
 	out := cmd.Flags().String("out", "", "also leave report.json and report.html in this `folder`")
 	expect := cmd.Flags().StringArray("expect", nil, "accept a verdict, as `SCENARIO=VERDICT`")
-	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(render.Formats(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(reports.Formats(), cobra.ShellCompDirectiveNoFileComp))
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
-		if !slices.Contains(render.Formats(), *format) {
-			return fmt.Errorf("unknown format %q: there are %s", *format, strings.Join(render.Formats(), ", "))
+		if !slices.Contains(reports.Formats(), *format) {
+			return fmt.Errorf("unknown format %q: there are %s", *format, strings.Join(reports.Formats(), ", "))
 		}
 		records, err := journal.Read(dirs...)
 		if err != nil {
@@ -52,10 +51,10 @@ func reportCommand() *cobra.Command {
 				return fmt.Errorf("--baseline: %w", err)
 			}
 		}
-		report, stdout := verdict.Judge(records, earlier...), cmd.OutOrStdout()
-		err = render.Write(stdout, *format, report, records, render.Options{Color: wantsColor(stdout)})
+		report, stdout := reports.Judge(records, earlier...), cmd.OutOrStdout()
+		err = report.Write(stdout, *format, reports.Options{Color: wantsColor(stdout)})
 		if *out != "" {
-			err = errors.Join(err, os.MkdirAll(*out, 0o755), render.Save(*out, report, records))
+			err = errors.Join(err, os.MkdirAll(*out, 0o755), report.Save(*out))
 		}
 		if err != nil {
 			return err

@@ -13,11 +13,11 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/wedge-k8s/wedge/clusters/binaries"
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/cli"
-	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
-	"github.com/wedge-k8s/wedge/internal/clusters/testbed"
-	"github.com/wedge-k8s/wedge/internal/reports/journal"
+	"github.com/wedge-k8s/wedge/internal/testbed"
+	"github.com/wedge-k8s/wedge/reports/journal"
 	"github.com/wedge-k8s/wedge/scenarios"
 )
 

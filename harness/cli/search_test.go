@@ -8,20 +8,20 @@ import (
 	. "github.com/onsi/gomega"
 	"pgregory.net/rapid"
 
-	"github.com/wedge-k8s/wedge/internal/reports/verdict"
+	"github.com/wedge-k8s/wedge/reports"
 )
 
 func TestBisectProbesBothSidesOfTheTurn(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		sides := rapid.Permutation([]verdict.Verdict{verdict.NotFixed, verdict.Fixed}).Draw(t, "sides")
+		sides := rapid.Permutation([]reports.Verdict{reports.NotFixed, reports.Fixed}).Draw(t, "sides")
 		n := rapid.IntRange(2, 40).Draw(t, "versions")
 		turn, skipped := rapid.IntRange(0, n).Draw(t, "turn"), rapid.SliceOfN(rapid.IntRange(0, n-1), 0, 4).Draw(t, "skipped")
 		var probed []int
 		g := NewWithT(t)
-		g.Expect(bisect(n, func(i int) (verdict.Verdict, error) {
+		g.Expect(bisect(n, func(i int) (reports.Verdict, error) {
 			g.Expect(probed).NotTo(ContainElement(i))
 			if probed = append(probed, i); slices.Contains(skipped, i) {
-				return verdict.Inconclusive, nil
+				return reports.Inconclusive, nil
 			}
 			if i < turn {
 				return sides[0], nil

@@ -21,26 +21,21 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/wedge-k8s/wedge/clusters"
+	"github.com/wedge-k8s/wedge/clusters/subjects"
 	"github.com/wedge-k8s/wedge/harness"
-	"github.com/wedge-k8s/wedge/internal/clusters/process"
+	"github.com/wedge-k8s/wedge/internal/selfexec"
 )
 
 // toy is a scenario whose trials take a second, with a subject that misbehaves on request.
 // The subject answers each "order" with a "receipt", and tries only once.
 func toy() harness.Scenario {
 	size := harness.Param[int]{Name: "size", Default: 1, Draw: func(r *rand.Rand) int { return r.IntN(1000) }}
+	subject := subjects.Controller(clusters.Program{Name: "toy"}, selfexec.Flag("toy"))
+	subject.Helpers = map[string]func([]string) int{"toy": toySubject}
 	return harness.Scenario{
 		Name: "toy", Summary: "an order gets no receipt", Victim: "the receipt", Rule: "receipt",
 		Unfixed: clusters.StandIn, Mitigation: &harness.Mitigation{Description: "retry", SubjectArgs: []string{"--retry"}},
-		Subject: clusters.Subject{
-			Program: clusters.Program{Name: "toy"},
-			Helpers: map[string]func([]string) int{"toy": toySubject},
-			Install: func(_ context.Context, site clusters.Site) (clusters.Instance, error) {
-				command, err := process.Helper("toy", append([]string{site.Kubeconfig}, site.Args...)...)
-				command.Log = site.Log
-				return process.New(command, nil), err
-			},
-		},
+		Subject:    subject,
 		Parameters: []harness.Parameter{size},
 		Workload: func(ctx context.Context, t *harness.Trial) error {
 			return t.Create(ctx, "{apiVersion: v1, kind: ConfigMap, metadata: {name: order}, data: {size: '{{.}}'}}", size.In(t.Values()))
@@ -67,7 +62,7 @@ func toySubject(args []string) int {
 		fmt.Println("cannot read my licence")
 		return 1
 	}
-	config, err := clientcmd.BuildConfigFromFlags("", args[0])
+	config, err := clientcmd.BuildConfigFromFlags("", os.Getenv("KUBECONFIG"))
 	if err != nil {
 		panic(err)
 	}

@@ -12,8 +12,8 @@ import (
 
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/clusters/subjects"
+	"github.com/wedge-k8s/wedge/clusters/subjects/nvidiadra"
 	"github.com/wedge-k8s/wedge/harness"
-	"github.com/wedge-k8s/wedge/scenarios/emptyslice/internal/nvidiadra"
 )
 
 //go:embed hold-the-gpus.yaml

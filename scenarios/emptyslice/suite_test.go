@@ -11,7 +11,7 @@ import (
 	resourcev1 "k8s.io/api/resource/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 	"github.com/wedge-k8s/wedge/scenarios/emptyslice"
 	"github.com/wedge-k8s/wedge/scenarios/internal/suite"
 )
@@ -62,7 +62,7 @@ var _ = suite.Describe(emptyslice.Scenario(), stuck, func(run *suite.Results) {
 		)))
 	})
 	It("says that its subject is a stand-in", func() {
-		for _, arm := range run.Result.Arms {
+		for _, arm := range run.Records.Setups {
 			Expect(arm.Subject.StandIn).To(BeTrue(), "in the %s arm", arm.Arm)
 		}
 	})

@@ -8,10 +8,10 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/wedge-k8s/wedge/clusters/subjects/nvidiadra"
 	"github.com/wedge-k8s/wedge/fakes/gpu"
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/internal/pause"
-	"github.com/wedge-k8s/wedge/scenarios/emptyslice/internal/nvidiadra"
 )
 
 var (

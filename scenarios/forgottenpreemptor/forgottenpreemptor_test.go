@@ -7,7 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 	batchv1 "k8s.io/api/batch/v1"
 
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 	"github.com/wedge-k8s/wedge/scenarios/forgottenpreemptor"
 	"github.com/wedge-k8s/wedge/scenarios/internal/suite"
 )

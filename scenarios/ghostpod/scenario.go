@@ -14,8 +14,8 @@ import (
 
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/clusters/subjects"
+	"github.com/wedge-k8s/wedge/clusters/subjects/kubelet"
 	"github.com/wedge-k8s/wedge/harness"
-	"github.com/wedge-k8s/wedge/scenarios/internal/kubelet"
 )
 
 //go:embed late-plugin.yaml

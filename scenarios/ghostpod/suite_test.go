@@ -10,7 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 	"github.com/wedge-k8s/wedge/scenarios/ghostpod"
 	"github.com/wedge-k8s/wedge/scenarios/internal/suite"
 )

@@ -13,8 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/wedge-k8s/wedge/clusters/subjects/kubelet"
 	"github.com/wedge-k8s/wedge/harness"
-	"github.com/wedge-k8s/wedge/scenarios/internal/kubelet"
 )
 
 const (

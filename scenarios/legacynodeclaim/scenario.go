@@ -21,8 +21,8 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/wedge-k8s/wedge/clusters"
+	"github.com/wedge-k8s/wedge/clusters/manifests"
 	"github.com/wedge-k8s/wedge/harness"
-	"github.com/wedge-k8s/wedge/internal/clusters/manifests"
 	"github.com/wedge-k8s/wedge/scenarios/internal/nodeclaim"
 )
 

@@ -6,7 +6,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 	"github.com/wedge-k8s/wedge/scenarios/internal/nodeclaim/nodeclaimtest"
 	"github.com/wedge-k8s/wedge/scenarios/internal/suite"
 	"github.com/wedge-k8s/wedge/scenarios/legacynodeclaim"

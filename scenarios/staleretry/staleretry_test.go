@@ -9,7 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gstruct"
 
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 	"github.com/wedge-k8s/wedge/scenarios/internal/queuedjob/queuedjobtest"
 	"github.com/wedge-k8s/wedge/scenarios/internal/suite"
 	"github.com/wedge-k8s/wedge/scenarios/staleretry"

@@ -16,8 +16,8 @@ import (
 	"strconv"
 	"text/tabwriter"
 
-	"github.com/wedge-k8s/wedge/internal/reports/journal"
-	"github.com/wedge-k8s/wedge/internal/reports/verdict"
+	"github.com/wedge-k8s/wedge/reports"
+	"github.com/wedge-k8s/wedge/reports/journal"
 )
 
 type soak struct {
@@ -76,21 +76,26 @@ func (s *soak) runOne(p phase, scenario string) error {
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	// A verdict is no measure of the harness: a control with clean trials is still reproduced.
 	err := cmd.Run()
-	if status := cmd.ProcessState.ExitCode(); err != nil && status != verdict.ExitFinding && status != verdict.ExitInconclusive {
+	if status := cmd.ProcessState.ExitCode(); err != nil && status != reports.ExitFinding && status != reports.ExitInconclusive {
 		return err
 	}
 	records, err := journal.Read(dir)
 	if err != nil {
 		return err
 	}
-	for _, result := range verdict.Judge(records).Results {
-		for _, arm := range result.Arms {
-			mark := "ok"
-			if fault := p.fault(arm); fault != "" {
-				mark, s.failed = "FAILED: "+fault, true
+	for _, arm := range records.Run.Cases[0].Arms {
+		outcomes := counts{}
+		for _, trial := range records.Trials {
+			if trial.Arm == arm {
+				outcomes[trial.Outcome]++
 			}
-			fmt.Fprintf(s.table, "%s\t%s\t%s\t%s\t%s\n", p.name, scenario, arm.Arm, arm.Counts, mark)
 		}
+		mark := "ok"
+		if fault := p.fault(arm, outcomes); fault != "" {
+			mark = "FAILED: " + fault
+			s.failed = true
+		}
+		fmt.Fprintf(s.table, "%s\t%s\t%s\t%s\t%s\n", p.name, scenario, arm, outcomes, mark)
 	}
 	return nil
 }

@@ -2,8 +2,9 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
-	"github.com/wedge-k8s/wedge/internal/reports/verdict"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // phase is a number of trials for each arm, and the machine's state meanwhile.
@@ -18,25 +19,47 @@ func idle() phase { return phase{name: "idle", trials: 299} }
 
 func busy() phase { return phase{name: "busy", trials: 30, loaded: true} }
 
-// fault says what is wrong with an arm's trials, and is empty if nothing is.
-func (p phase) fault(arm verdict.Arm) string {
-	right := arm.Stuck
-	if arm.TestsFix() {
-		right = arm.Clean
-	} else if arm.Repairs() {
-		right = arm.Healed
+// counts are an arm's trials by outcome.
+type counts map[record.Outcome]int
+
+func (c counts) String() string {
+	var parts []string
+	for _, outcome := range record.Outcomes() {
+		if c[outcome] > 0 {
+			parts = append(parts, fmt.Sprint(c[outcome], " ", outcome))
+		}
 	}
-	lost := arm.Errors + arm.Missed
-	wrong := arm.Trials - right - lost
+	return strings.Join(parts, ", ")
+}
+
+func rightOutcome(arm record.Arm) record.Outcome {
+	switch arm {
+	case record.Fixed, record.Candidate:
+		return record.Clean
+	case record.Remediated, record.Upgraded:
+		return record.Healed
+	}
+	return record.Stuck
+}
+
+// fault says what is wrong with an arm's trials, and is empty if nothing is.
+func (p phase) fault(arm record.Arm, outcomes counts) string {
+	trials := 0
+	for _, n := range outcomes {
+		trials += n
+	}
+	right := outcomes[rightOutcome(arm)]
+	lost := outcomes[record.Error] + outcomes[record.Missed]
+	wrong := trials - right - lost
 	if p.loaded && right > 0 {
-		lost -= arm.Missed // Load may keep a step from firing in time.
+		lost -= outcomes[record.Missed] // Load may keep a step from firing in time.
 	}
 	switch {
 	case wrong > 0:
 		return fmt.Sprintf("%d with the wrong outcome", wrong)
-	case arm.Trials < p.trials:
-		return fmt.Sprintf("only %d of %d trials ran", arm.Trials, p.trials)
-	case 200*lost > arm.Trials:
+	case trials < p.trials:
+		return fmt.Sprintf("only %d of %d trials ran", trials, p.trials)
+	case 200*lost > trials:
 		return "more than 0.5% tested nothing"
 	}
 	return ""

@@ -18,8 +18,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/wedge-k8s/wedge/clusters"
-	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
-	"github.com/wedge-k8s/wedge/internal/clusters/testbed"
+	"github.com/wedge-k8s/wedge/clusters/binaries"
+	"github.com/wedge-k8s/wedge/internal/testbed"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"github.com/wedge-k8s/wedge/harness/internal/lane"
 	"github.com/wedge-k8s/wedge/harness/schedule"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // confirm repeats a schedule, unless its symptom has one already that never misses.

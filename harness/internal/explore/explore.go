@@ -14,7 +14,7 @@ import (
 
 	"github.com/wedge-k8s/wedge/harness/internal/lane"
 	"github.com/wedge-k8s/wedge/harness/schedule"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 const (

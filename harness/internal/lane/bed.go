@@ -16,8 +16,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/wedge-k8s/wedge/clusters"
+	"github.com/wedge-k8s/wedge/clusters/manifests"
 	"github.com/wedge-k8s/wedge/harness/proxy"
-	"github.com/wedge-k8s/wedge/internal/clusters/manifests"
 )
 
 // bed is a test bed: a cluster, the proxy before it, and the programs behind that.

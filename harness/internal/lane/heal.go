@@ -18,9 +18,8 @@ import (
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/harness/internal/stage"
 	"github.com/wedge-k8s/wedge/harness/proxy"
-	"github.com/wedge-k8s/wedge/internal/clusters/kind"
 	"github.com/wedge-k8s/wedge/internal/pause"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 const remediatorName = "unwedge"
@@ -28,8 +27,8 @@ const remediatorName = "unwedge"
 // remediate lets the remediator make one repair, and waits for the victim. A
 // state that would need a second repair has not been healed by the first.
 func (t *trial) remediate(ctx context.Context) error {
-	if cluster, ok := t.bed.cluster.(*kind.Cluster); ok {
-		return t.deploy(ctx, cluster)
+	if t.config.InstallsChart {
+		return t.deploy(ctx)
 	}
 	account, err := t.bed.remediatorAccount(ctx, t.config)
 	if err != nil {

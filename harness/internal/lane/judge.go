@@ -7,7 +7,7 @@ import (
 
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/internal/pause"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // settleLooks is the number of looks, spread over the settling time, that must

@@ -14,7 +14,7 @@ import (
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/proxy"
 	"github.com/wedge-k8s/wedge/harness/schedule"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // Config describes a lane.
@@ -25,7 +25,9 @@ type Config struct {
 	// Support holds a binary for each of the scenario's supporting programs.
 	Support    []clusters.Binary
 	Remediator harness.Remediator
-	Dir        string
+	// InstallsChart says that the remediator runs in the cluster, from its chart.
+	InstallsChart bool
+	Dir           string
 }
 
 // Spec describes one trial. Unless the subject is per-node, all trials of a

@@ -11,7 +11,7 @@ import (
 
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/harness/proxy"
-	"github.com/wedge-k8s/wedge/internal/clusters/process"
+	"github.com/wedge-k8s/wedge/internal/logtail"
 )
 
 // startLimit is generous: a program that dies is noticed at once, and a busy machine is slow.
@@ -22,14 +22,14 @@ type program struct {
 	clusters.Instance
 	dir   string
 	token string
-	log   *process.Tail
+	log   *logtail.Tail
 }
 
 // newLog keeps as much of a program's output as is stored for one trial.
-func newLog() *process.Tail { return &process.Tail{Size: 256 << 10} }
+func newLog() *logtail.Tail { return &logtail.Tail{Size: 256 << 10} }
 
 // install fills in the rest of the site and installs the subject there.
-func (b *bed) install(ctx context.Context, subject clusters.Subject, site clusters.Site, log *process.Tail) (*program, error) {
+func (b *bed) install(ctx context.Context, subject clusters.Subject, site clusters.Site, log *logtail.Tail) (*program, error) {
 	name := subject.Program.Name
 	dir, err := os.MkdirTemp(b.dir, "")
 	if err != nil {
@@ -54,7 +54,7 @@ func (b *bed) install(ctx context.Context, subject clusters.Subject, site cluste
 }
 
 // launch installs a subject and starts it.
-func (b *bed) launch(ctx context.Context, subject clusters.Subject, site clusters.Site, log *process.Tail) (*program, error) {
+func (b *bed) launch(ctx context.Context, subject clusters.Subject, site clusters.Site, log *logtail.Tail) (*program, error) {
 	p, err := b.install(ctx, subject, site, log)
 	if err != nil {
 		return nil, err

@@ -17,7 +17,7 @@ import (
 	"github.com/wedge-k8s/wedge/harness/internal/stage"
 	"github.com/wedge-k8s/wedge/harness/proxy"
 	"github.com/wedge-k8s/wedge/harness/schedule"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // trial is the runner's side of one trial.

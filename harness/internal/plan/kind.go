@@ -9,14 +9,14 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/wedge-k8s/wedge/clusters"
+	"github.com/wedge-k8s/wedge/clusters/kind"
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/internal/lane"
-	"github.com/wedge-k8s/wedge/internal/clusters/kind"
-	"github.com/wedge-k8s/wedge/internal/clusters/unwedgechart"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // Kind is the platform of a full cluster in Docker.
@@ -40,13 +40,11 @@ func (*Kind) Adapt(_ context.Context, s harness.Scenario) (harness.Scenario, err
 	workload := s.Workload
 	s.Workload = func(ctx context.Context, t *harness.Trial) error {
 		// A full cluster refuses pods in a namespace until it has given that a service account.
-		limited, cancel := context.WithTimeout(ctx, time.Minute)
-		defer cancel()
-		if err := kind.Await(limited, "the namespace's service account", func(ctx context.Context) (bool, error) {
+		if err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
 			err := t.Reader().Get(ctx, client.ObjectKey{Namespace: t.Name(), Name: "default"}, &corev1.ServiceAccount{})
 			return err == nil, client.IgnoreNotFound(err)
 		}); err != nil {
-			return err
+			return fmt.Errorf("waiting for the namespace's service account: %w", err)
 		}
 		return workload(ctx, t)
 	}
@@ -58,16 +56,11 @@ func (*Kind) Needs(string) []Need { return nil }
 
 // Start implements [Platform].
 func (k *Kind) Start(ctx context.Context, s harness.Scenario, spec clusters.Spec, _ []clusters.Binary, dir string) (clusters.Cluster, error) {
-	// Reserved, for pods that were never meant to run name images that nothing should try to pull.
-	options := kind.Options{Spec: spec, Image: k.image(spec.Kubernetes), Worker: s.Subject.PerNode, Reserved: true, Dir: dir}
+	options := kind.Options{Spec: spec, Image: k.image(spec.Kubernetes), Worker: s.Subject.PerNode, Dir: dir}
 	for _, subject := range append([]clusters.Subject{s.Subject}, s.Support...) {
 		options.Without = append(options.Without, subject.Replaces...)
 	}
-	cluster, err := kind.Start(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	return cluster, nil
+	return kind.Start(ctx, options)
 }
 
 func (k *Kind) image(kubernetes string) string { return cmp.Or(k.Image, kind.DefaultImage(kubernetes)) }
@@ -112,7 +105,7 @@ func (k *Kind) vet(ctx context.Context, r *Resolver, arm *Arm) error {
 		return nil
 	}
 	if arm.Name == record.Remediated {
-		_, err := unwedgechart.FindTools()
+		err := kind.CheckUnwedge()
 		if _, ok := r.Remediator.(lane.Charted); !ok {
 			err = errors.New("this remediator has none")
 		}

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/wedge-k8s/wedge/clusters"
+	"github.com/wedge-k8s/wedge/clusters/binaries"
+	"github.com/wedge-k8s/wedge/clusters/envtest"
 	"github.com/wedge-k8s/wedge/harness"
-	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
-	"github.com/wedge-k8s/wedge/internal/clusters/envtest"
 )
 
 // Platform is a kind of cluster.

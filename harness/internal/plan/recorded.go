@@ -5,7 +5,7 @@ import (
 
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/schedule"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // Recorded asks again for a case that was recorded, with the versions of its set-ups.

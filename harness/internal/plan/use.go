@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/wedge-k8s/wedge/harness"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 const (

@@ -5,15 +5,15 @@ import (
 	"testing"
 	"time"
 
+	"github.com/wedge-k8s/wedge/clusters/binaries"
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/cli"
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
 	"github.com/wedge-k8s/wedge/harness/internal/runner"
 	"github.com/wedge-k8s/wedge/harness/internal/workdir"
-	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
-	"github.com/wedge-k8s/wedge/internal/reports/journal"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
 	"github.com/wedge-k8s/wedge/remediator"
+	"github.com/wedge-k8s/wedge/reports/journal"
+	"github.com/wedge-k8s/wedge/reports/record"
 	"github.com/wedge-k8s/wedge/scenarios/staleretry"
 	"github.com/wedge-k8s/wedge/scenarios/zombieclaim"
 )

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/wedge-k8s/wedge/clusters"
+	"github.com/wedge-k8s/wedge/clusters/binaries"
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/internal/lane"
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
-	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // Arm is an arm whose binaries are at hand.
@@ -76,7 +76,7 @@ func provenance(b clusters.Binary) record.Binary {
 // NewLane returns a lane that can run this arm.
 func (a *Arm) NewLane(remediator harness.Remediator, dir string) *lane.Lane {
 	return lane.New(lane.Config{
-		Scenario: a.of.Scenario, Support: a.support, Remediator: remediator, Dir: dir,
+		Scenario: a.of.Scenario, Support: a.support, Remediator: remediator, Dir: dir, InstallsChart: a.of.Record.Cluster == "kind",
 		NewCluster: func(ctx context.Context, dir string) (clusters.Cluster, error) {
 			return a.of.Platform.Start(ctx, a.of.Scenario, a.Cluster, a.plane, dir)
 		},

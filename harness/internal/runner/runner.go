@@ -11,12 +11,12 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/wedge-k8s/wedge/clusters/binaries"
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/internal/lane"
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
-	"github.com/wedge-k8s/wedge/internal/clusters/binaries"
 	"github.com/wedge-k8s/wedge/internal/pause"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // Journal is where records go.

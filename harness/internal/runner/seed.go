@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/wedge-k8s/wedge/harness/internal/lane"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // maxJitter is the longest of the delays that jitter timing adds.

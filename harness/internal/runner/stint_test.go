@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 func TestStintGoesOn(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/wedge-k8s/wedge/internal/clusters/manifests"
+	"github.com/wedge-k8s/wedge/clusters/manifests"
 )
 
 // Create fills in a manifest and creates its objects as the user.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/wedge-k8s/wedge/harness/proxy"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // maxEntries bounds the memory of a trial whose subject is in a hot loop.

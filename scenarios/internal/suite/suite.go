@@ -13,10 +13,10 @@ import (
 
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/cli"
-	"github.com/wedge-k8s/wedge/internal/reports/journal"
-	"github.com/wedge-k8s/wedge/internal/reports/record"
-	"github.com/wedge-k8s/wedge/internal/reports/verdict"
 	"github.com/wedge-k8s/wedge/remediator"
+	"github.com/wedge-k8s/wedge/reports"
+	"github.com/wedge-k8s/wedge/reports/journal"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // trials is the fewest with which a verdict can be reached.
@@ -41,7 +41,7 @@ func Run(t *testing.T, name string) {
 type Results struct {
 	Status  int
 	Records *journal.Records
-	Result  verdict.Result
+	Report  *reports.Report
 }
 
 // Wedge runs `wedge run` on the scenario with more arguments. It skips the
@@ -59,7 +59,7 @@ func Wedge(ctx context.Context, s harness.Scenario, args ...string) Results {
 		_, _ = os.Stderr.WriteString("SKIPPED " + s.Name + ": " + reason + "\n")
 		ginkgo.Skip(reason)
 	}
-	return Results{Status: status, Records: records, Result: verdict.Judge(records).Results[0]}
+	return Results{Status: status, Records: records, Report: reports.Judge(records)}
 }
 
 // Outcomes lists how an arm's trials ended, with the reason for any that is not the wanted one.
@@ -81,20 +81,20 @@ func Describe(s harness.Scenario, stuck func(Evidence), more ...func(*Results)) 
 	return ginkgo.Describe(s.Name, ginkgo.Label(s.Name, s.Subject.Program.Name), ginkgo.Ordered, ginkgo.ContinueOnFailure, func() {
 		var run Results
 		ginkgo.BeforeAll(func(ctx ginkgo.SpecContext) { run = Wedge(ctx, s, "-n", strconv.Itoa(trials)) })
-		arm := func(text string, arm record.Arm, outcome record.Outcome, wanted verdict.Verdict) {
+		arm := func(text string, arm record.Arm, outcome record.Outcome, wanted reports.Verdict) {
 			ginkgo.It(text, ginkgo.Label(string(arm)), func() {
 				Expect(run.Outcomes(arm, outcome)).To(Equal(slices.Repeat([]string{string(outcome)}, trials)))
-				Expect(run.Result.Arm(arm).Verdict).To(Equal(wanted))
+				Expect(run.Report.ArmVerdict(s.Name, arm)).To(Equal(wanted))
 			})
 		}
-		arm("gets stuck on "+s.Unfixed, record.Unfixed, record.Stuck, verdict.Reproduced)
+		arm("gets stuck on "+s.Unfixed, record.Unfixed, record.Stuck, reports.Reproduced)
 		if s.Mitigation != nil {
-			arm("gets through when mitigated", record.Fixed, record.Clean, verdict.Mitigated)
+			arm("gets through when mitigated", record.Fixed, record.Clean, reports.Mitigated)
 		} else {
-			arm("gets through on "+s.Fixed, record.Fixed, record.Clean, verdict.Fixed)
+			arm("gets through on "+s.Fixed, record.Fixed, record.Clean, reports.Fixed)
 		}
 		if s.Rule != "" {
-			arm("is healed by unwedge", record.Remediated, record.Healed, verdict.Healed)
+			arm("is healed by unwedge", record.Remediated, record.Healed, reports.Healed)
 		}
 		ginkgo.It("exits with 0", func() { Expect(run.Status).To(BeZero()) })
 		ginkgo.It("looks as it does in the field", ginkgo.Label(string(record.Unfixed)), func() { stuck(run.Evidence(record.Unfixed, record.Stuck)) })

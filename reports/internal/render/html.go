@@ -1,0 +1,154 @@
+package render
+
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"html/template"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/wedge-k8s/wedge/reports/internal/markdown"
+	"github.com/wedge-k8s/wedge/reports/internal/stats"
+	"github.com/wedge-k8s/wedge/reports/internal/verdict"
+	"github.com/wedge-k8s/wedge/reports/journal"
+	"github.com/wedge-k8s/wedge/reports/record"
+)
+
+//go:embed page
+var pageFiles embed.FS
+
+// page is what the templates draw. The page has no script: all that moves is
+// radio buttons and <details>, which a keyboard works by itself.
+type page struct {
+	*verdict.Report
+	Title, Subtitle string
+	Cards           []card
+	Sections        []section
+	Plots           []plot
+	Binaries        []record.Binary
+}
+
+// card is a result's answer, on the first screen.
+type card struct {
+	verdict.Result
+	// Anchor is empty if the result has no section.
+	Anchor string
+}
+
+// section is all about one result.
+type section struct {
+	verdict.Result
+	Anchor string
+	Plan   record.Case
+	Trends []plot
+	// Views are the trials that can be chosen.
+	Views []view
+}
+
+func writeHTML(w io.Writer, rep *verdict.Report, rec *journal.Records) error {
+	t, err := template.New("page.html").Funcs(pageFuncs()).ParseFS(pageFiles, "page/*")
+	if err != nil {
+		return err
+	}
+	p := &page{Report: rep, Binaries: binaries(rep)}
+	p.Title, p.Subtitle = title(rep)
+	anchors := map[string]string{}
+	for i, r := range detailed(rep) {
+		s := section{Result: r, Anchor: fmt.Sprint("result-", i+1), Trends: trends(r)}
+		s.Plan, _ = rec.Run.Case(r.Case)
+		p.Sections, anchors[r.Case] = append(p.Sections, s), s.Anchor
+	}
+	for _, r := range headlines(rep) {
+		p.Cards = append(p.Cards, card{r, anchors[r.Case]})
+	}
+	if rep.Bisect == nil {
+		urgency := []verdict.Status{verdict.Fail, verdict.Undecided, verdict.Pass}
+		slices.SortStableFunc(p.Cards, func(a, b card) int {
+			return slices.Index(urgency, worst(a.Result)) - slices.Index(urgency, worst(b.Result))
+		})
+	}
+	for _, s := range rep.Sweeps {
+		p.Plots = append(p.Plots, sweepPlot(rep, s))
+	}
+	if err := p.addViews(t, rec); err != nil {
+		return err
+	}
+	return t.Execute(w, p)
+}
+
+func pageFuncs() template.FuncMap {
+	return template.FuncMap{
+		"text": markdown.Printable, "percent": verdict.Percent, "bound": verdict.Bound, "name": verdict.Name,
+		"interval": interval, "seconds": seconds, "count": count, "conditions": conditions, "caveats": caveats,
+		"provenance": provenance, "conclusion": conclusion, "remarks": remarks, "surprises": surprises,
+		"reasonHeading": reasonHeading, "countsTable": countsTable, "answer": answer, "certainty": certainty,
+		"sentence": verdict.Sentence, "tone": tone, "sign": sign, "gauge": newGauge, "healBar": healBar, "troubles": troubles,
+		"inc": func(i int) int { return i + 1 },
+		"web": func(link string) bool { return strings.HasPrefix(link, "https://") },
+	}
+}
+
+// tone is the class that colours a verdict, and sign the shape that says the same without colour.
+func tone(v verdict.Verdict) string {
+	switch {
+	case v.Finding():
+		return "bad"
+	case v == verdict.Inconclusive:
+		return "unsure"
+	case v == verdict.Reproduced || v == verdict.NotApplicable:
+		return "neutral"
+	}
+	return "good"
+}
+
+func sign(v verdict.Verdict) string {
+	if v == verdict.NotApplicable {
+		return "–"
+	}
+	return map[string]string{"bad": "✕", "unsure": "?", "neutral": "●", "good": "✓"}[tone(v)]
+}
+
+// gauge is an arm's rate and interval on a scale from 0 to 100%.
+type gauge struct {
+	stats.Share
+	// Of says what the share counts.
+	Of    string
+	Style template.CSS
+}
+
+func newGauge(a verdict.Arm) gauge {
+	g := gauge{Share: a.StuckShare(), Of: "stuck"}
+	if healed := a.HealedShare(); a.Repairs() {
+		// So that further right is worse in every row.
+		g = gauge{Share: stats.Share{K: healed.N - healed.K, N: healed.N}, Of: "left stuck"}
+	}
+	in := g.Wilson()
+	g.Style = template.CSS(fmt.Sprintf("--low:%.2f%%;--high:%.2f%%;--at:%.2f%%", 100*in[0], 100*in[1], 100*g.Rate()))
+	return g
+}
+
+func healBar(t *verdict.HealTime) template.CSS {
+	scale := 100 / cmp.Or(t.Max, 1)
+	return template.CSS(fmt.Sprintf("--low:%.2f%%;--high:100%%;--at:%.2f%%", t.Min*scale, t.Median*scale))
+}
+
+// binaries lists every program of the run once, subjects first.
+func binaries(rep *verdict.Report) []record.Binary {
+	var subjects, others []record.Binary
+	for _, r := range rep.Results {
+		for _, a := range r.Arms {
+			if subjects, others = append(subjects, a.Subject), append(others, a.Others...); a.Upgrade != nil {
+				subjects = append(subjects, *a.Upgrade)
+			}
+		}
+	}
+	var all []record.Binary
+	for _, b := range append(subjects, others...) {
+		if b.Version+b.SHA256 != "" && !slices.Contains(all, b) {
+			all = append(all, b)
+		}
+	}
+	return all
+}

@@ -1,0 +1,136 @@
+package render
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/wedge-k8s/wedge/reports/internal/markdown"
+	"github.com/wedge-k8s/wedge/reports/internal/verdict"
+	"github.com/wedge-k8s/wedge/reports/journal"
+)
+
+// The part of JUnit's format that Jenkins, GitLab and Prow all read.
+type (
+	junitSuites struct {
+		XMLName  xml.Name     `xml:"testsuites"`
+		Name     string       `xml:"name,attr"`
+		Tests    int          `xml:"tests,attr"`
+		Failures int          `xml:"failures,attr"`
+		Errors   int          `xml:"errors,attr"`
+		Suites   []junitSuite `xml:"testsuite"`
+	}
+	junitSuite struct {
+		Name      string      `xml:"name,attr"`
+		Tests     int         `xml:"tests,attr"`
+		Failures  int         `xml:"failures,attr"`
+		Errors    int         `xml:"errors,attr"`
+		Skipped   int         `xml:"skipped,attr"`
+		Time      string      `xml:"time,attr"`
+		Timestamp string      `xml:"timestamp,attr"`
+		Cases     []junitCase `xml:"testcase"`
+	}
+	junitCase struct {
+		Name    string        `xml:"name,attr"`
+		Class   string        `xml:"classname,attr"`
+		Time    string        `xml:"time,attr"`
+		Failure *junitMessage `xml:"failure"`
+		Error   *junitMessage `xml:"error"`
+		Skipped *junitMessage `xml:"skipped"`
+		Output  string        `xml:"system-out,omitempty"`
+	}
+	junitMessage struct {
+		Message string `xml:"message,attr"`
+		Type    string `xml:"type,attr,omitempty"`
+		Text    string `xml:",chardata"`
+	}
+)
+
+// writeJUnit makes a suite of each result and a test of each arm. The names
+// hold no version, so that a CI server can follow a test from night to night.
+func writeJUnit(w io.Writer, rep *verdict.Report, rec *journal.Records) error {
+	took := map[[2]string]time.Duration{}
+	for i := range rec.Trials {
+		t := &rec.Trials[i]
+		took[[2]string{t.Case, string(t.Arm)}] += t.Took
+	}
+	all := junitSuites{Name: "wedge"}
+	for _, r := range rep.Results {
+		var cases []junitCase
+		var total time.Duration
+		for _, a := range r.Arms {
+			d := took[[2]string{r.Case, string(a.Arm)}]
+			cases, total = append(cases, junitArm(rep, r, a, d)), total+d
+		}
+		all.add(rep, r.Case, total, cases)
+	}
+	// The file must not be green when the exit status is not.
+	if len(rep.Incomplete) > 0 || rep.ExitStatus() != verdict.ExitPass && all.Failures+all.Errors == 0 {
+		why := "Nothing was judged."
+		if len(rep.Incomplete) > 0 {
+			why = strings.Join(rep.Incomplete, " ")
+		}
+		all.add(rep, "run", 0, []junitCase{{
+			Name: "the run is complete", Class: "wedge.run", Time: junitTime(0),
+			Error: &junitMessage{Message: why, Type: string(verdict.Inconclusive), Text: why},
+		}})
+	}
+	fmt.Fprint(w, xml.Header)
+	enc := xml.NewEncoder(w)
+	enc.Indent("", "  ")
+	if err := enc.Encode(all); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintln(w)
+	return err
+}
+
+func junitTime(d time.Duration) string { return fmt.Sprintf("%.3f", d.Seconds()) }
+
+func (all *junitSuites) add(rep *verdict.Report, name string, took time.Duration, cases []junitCase) {
+	s := junitSuite{Name: oneLine(name), Tests: len(cases), Time: junitTime(took), Timestamp: rep.Started.UTC().Format("2006-01-02T15:04:05"), Cases: cases}
+	for _, c := range cases {
+		switch {
+		case c.Failure != nil:
+			s.Failures++
+		case c.Error != nil:
+			s.Errors++
+		case c.Skipped != nil:
+			s.Skipped++
+		}
+	}
+	all.Tests, all.Failures, all.Errors = all.Tests+s.Tests, all.Failures+s.Failures, all.Errors+s.Errors
+	all.Suites = append(all.Suites, s)
+}
+
+func junitArm(rep *verdict.Report, r verdict.Result, a verdict.Arm, took time.Duration) junitCase {
+	summary := oneLine(fmt.Sprintf("%s: %s, %s", a.Verdict, a.Runs(), a.Evidence()))
+	lines := []string{summary, conditions(r), fmt.Sprintf("%s; stuck rate %s", a.Counts, share(a.StuckShare()))}
+	lines = append(lines, remarks(a)...)
+	if fired := stepsFired(a); fired != "" {
+		lines = append(lines, fired)
+	}
+	for _, reason := range a.Reasons {
+		lines = append(lines, reasonHeading(reason)+": "+reason.Text)
+	}
+	lines = append(lines, verdict.Caveat(r.Timing), provenance(rep))
+	details := markdown.Printable(strings.Join(lines, "\n"))
+
+	c := junitCase{Name: oneLine(r.Case + " " + string(a.Arm)), Class: "wedge." + oneLine(r.Scenario), Time: junitTime(took), Output: details}
+	message := &junitMessage{Message: summary, Type: string(a.Verdict), Text: details}
+	switch {
+	case a.Baseline != nil && a.Baseline.Regression:
+		message.Type, message.Message = "regression", a.Change()
+		c.Failure = message
+	case a.Status == verdict.Fail:
+		c.Failure = message
+	case a.Status == verdict.Undecided:
+		c.Error = message
+	case a.Status == verdict.Ignored, a.Verdict == verdict.Inconclusive:
+		// Even where it is expected, inconclusive is not a pass.
+		c.Skipped = &junitMessage{Message: summary}
+	}
+	return c
+}

@@ -1,0 +1,259 @@
+package render
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/wedge-k8s/wedge/reports/internal/markdown"
+	"github.com/wedge-k8s/wedge/reports/internal/stats"
+	"github.com/wedge-k8s/wedge/reports/internal/verdict"
+	"github.com/wedge-k8s/wedge/reports/record"
+)
+
+// This file has the sentences that the formats share.
+
+func oneLine(s string) string { return strings.Join(strings.Fields(markdown.Printable(s)), " ") }
+
+func interval(in stats.Interval) string {
+	return verdict.Percent(in[0]) + " to " + verdict.Percent(in[1])
+}
+
+func share(s stats.Share) string {
+	if s.N == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%s (%s)", verdict.Percent(s.Rate()), interval(s.Wilson()))
+}
+
+func seconds(s float64) string {
+	d := time.Duration(s * float64(time.Second))
+	if d < time.Second {
+		return d.Round(time.Millisecond).String()
+	}
+	return d.Round(10 * time.Millisecond).String()
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// conclusion says what the exit status means.
+func conclusion(rep *verdict.Report) string {
+	switch status := rep.ExitStatus(); {
+	case status == verdict.ExitFinding:
+		return "There is a finding"
+	case status == verdict.ExitInconclusive && len(rep.Incomplete) > 0:
+		return "No finding, but the run is incomplete"
+	case status == verdict.ExitInconclusive:
+		return "No finding, but the run is inconclusive"
+	case rep.Command == "explore":
+		return "No bug was found"
+	case rep.Bisect.Found() || len(rep.Sweeps) > 0:
+		return "The " + rep.Command + " has its answer"
+	case slices.ContainsFunc(rep.Results, func(r verdict.Result) bool { return r.Expected != "" }):
+		return "Every verdict is the good or the expected one"
+	}
+	return "Every verdict is the good one"
+}
+
+func provenance(rep *verdict.Report) string {
+	text := fmt.Sprintf("wedge %s %s, seed %d, started %s on %s/%s with %s", rep.Wedge, rep.Command, rep.Seed,
+		rep.Started.UTC().Format("2006-01-02 15:04 MST"), rep.Machine.OS, rep.Machine.Arch, count(rep.Machine.CPUs, "CPU"))
+	if rep.Shards > 1 {
+		text += ", in " + count(rep.Shards, "shard")
+	}
+	return text
+}
+
+func conditions(r verdict.Result) string {
+	parts := []string{fmt.Sprintf("%s timing", r.Timing)}
+	if r.Schedule != "" {
+		parts = append(parts, "schedule "+r.Schedule)
+	}
+	parts = append(parts, r.Cluster)
+	for _, a := range r.Arms {
+		if k := "Kubernetes " + a.Kubernetes; a.Kubernetes != "" && !slices.Contains(parts, k) {
+			parts = append(parts, k)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Set)) {
+		parts = append(parts, name+"="+r.Set[name])
+	}
+	return strings.Join(parts, ", ")
+}
+
+// caveats say what the report's figures do not mean.
+func caveats(rep *verdict.Report) []string {
+	var all []string
+	add := func(s string) {
+		if !slices.Contains(all, s) {
+			all = append(all, s)
+		}
+	}
+	for _, r := range rep.Results {
+		add(verdict.Caveat(r.Timing))
+		for _, a := range r.Arms {
+			if a.Subject.StandIn {
+				add(fmt.Sprintf("The stand-in for %s is wedge's own program. Its verdicts say nothing of upstream's binary.", a.Subject.Name))
+			}
+			if a.Mitigation != "" {
+				add("A mitigation avoids a bug that is still there.")
+			}
+		}
+	}
+	return all
+}
+
+// label is a verdict that never stands without its upper bound.
+func label(a verdict.Arm) string {
+	if a.Verdict == verdict.Fixed || a.Verdict == verdict.Mitigated {
+		return fmt.Sprintf("%s (rate below %s)", a.Verdict, verdict.Bound(a.UpperBound))
+	}
+	return string(a.Verdict)
+}
+
+// remarks are the sentences about an arm that a table of counts has no room for.
+func remarks(a verdict.Arm) []string {
+	var all []string
+	if a.Reason != "" {
+		all = append(all, a.Reason)
+	}
+	if a.Mitigation != "" {
+		all = append(all, "applies a mitigation, not a fix: "+a.Mitigation)
+	}
+	if c := a.Control; c != nil && a.Verdict != verdict.Inconclusive {
+		all = append(all, fmt.Sprintf("the control's rate is higher by %.0f points (%.0f to %.0f), Fisher's p = %.2g",
+			100*c.Difference, 100*c.Interval[0], 100*c.Interval[1], c.P))
+	}
+	if r := a.Repair; r != nil {
+		text := fmt.Sprintf("healed %d/%d, %s", a.Healed, a.HealedShare().N, share(a.HealedShare()))
+		if r.Time != nil {
+			text += fmt.Sprintf(", in a median of %s and at most %s", seconds(r.Time.Median), seconds(r.Time.Max))
+		}
+		all = append(all, text)
+	}
+	if change := a.Change(); change != "" {
+		all = append(all, change)
+	}
+	if b := a.Baseline; b != nil && len(b.Trend) > 2 && b.P != nil {
+		var points []string
+		for _, p := range b.Trend {
+			points = append(points, fmt.Sprintf("%d/%d", p.K, p.N))
+		}
+		all = append(all, "trend, oldest first: "+strings.Join(points, ", "))
+	}
+	return all
+}
+
+// stepsFired says how far the schedule got in an arm's trials.
+func stepsFired(a verdict.Arm) string {
+	if len(a.Steps) == 0 || a.Trials == 0 {
+		return ""
+	}
+	var stops []string
+	reached := a.Trials
+	for i, s := range a.Steps {
+		if s.Fired < reached {
+			stops = append(stops, fmt.Sprintf("%d stopped at step %d (%s)", reached-s.Fired, i+1, s.Step))
+		}
+		reached = s.Fired
+	}
+	all := fmt.Sprintf("all %d steps", len(a.Steps))
+	if len(a.Steps) == 1 {
+		all = "the one step"
+	}
+	return strings.Join(append([]string{fmt.Sprintf("%s fired in %d of %s", all, reached, count(a.Trials, "trial"))}, stops...), "; ")
+}
+
+// surprises are an arm's reasons, less the stuck trials that a control is meant to have.
+func surprises(a verdict.Arm) []verdict.Reason {
+	return slices.DeleteFunc(slices.Clone(a.Reasons), func(r verdict.Reason) bool {
+		return r.Outcome == record.Stuck && a.Arm == record.Unfixed
+	})
+}
+
+func reasonHeading(r verdict.Reason) string {
+	if r.Count == 1 {
+		return fmt.Sprintf("1 %s, %s", r.Outcome, r.Trial)
+	}
+	return fmt.Sprintf("%d %s, such as %s", r.Count, r.Outcome, r.Trial)
+}
+
+// countsTable has a heading row, then a row for each arm.
+func countsTable(r verdict.Result) [][]string {
+	rows := [][]string{{"arm", "subject", "trials", "stuck", "clean", "healed", "stalled", "missed", "error", "stuck rate (95% interval)", "verdict"}}
+	for _, a := range r.Arms {
+		subject := verdict.Name(a.Subject)
+		if a.Upgrade != nil {
+			subject += " → " + a.Upgrade.Version
+		}
+		if a.Mitigation != "" {
+			subject += " + mitigation"
+		}
+		row := []string{string(a.Arm), subject}
+		for _, n := range []int{a.Trials, a.Stuck, a.Clean, a.Healed, a.Stalled, a.Missed, a.Errors} {
+			row = append(row, fmt.Sprint(n))
+		}
+		rows = append(rows, append(row, share(a.StuckShare()), label(a)))
+	}
+	return rows
+}
+
+// untried says whether a result is of a version that a bisect had no need to try.
+func untried(r verdict.Result) bool {
+	d := r.Deciding()
+	return d.Status == verdict.Ignored && d.Untried()
+}
+
+// detailed lists the results that get a section of their own. The plot speaks
+// for the values of a sweep at which nothing went wrong.
+func detailed(rep *verdict.Report) []verdict.Result {
+	return slices.DeleteFunc(slices.Clone(rep.Results), func(r verdict.Result) bool {
+		return untried(r) || r.Varied != "" && !slices.ContainsFunc(r.Arms, func(a verdict.Arm) bool {
+			return a.Trials == 0 || a.Status == verdict.Fail || len(surprises(a)) > 0
+		})
+	})
+}
+
+// headlines has a line for each result that no sweep speaks for.
+func headlines(rep *verdict.Report) []verdict.Result {
+	return slices.DeleteFunc(slices.Clone(rep.Results), func(r verdict.Result) bool { return untried(r) || r.Varied != "" })
+}
+
+// sweepTitle says what a sweep plots, and under which conditions.
+func sweepTitle(rep *verdict.Report, s verdict.Sweep) string {
+	for _, r := range rep.Results {
+		if a := r.Arm(s.Arm); a != nil && r.Case == s.Points[0].Case {
+			r.Set = maps.Clone(r.Set)
+			delete(r.Set, s.Parameter)
+			return fmt.Sprintf("%s: stuck rate against %s (%s arm, %s, %s)", s.Scenario, s.Parameter, s.Arm, a.Runs(), conditions(r))
+		}
+	}
+	return s.Scenario
+}
+
+// bar draws a rate in characters, with its interval as a lighter shade.
+func bar(s stats.Share) string {
+	const width = 30
+	cells := func(rate float64) int { return int(rate*width + 0.5) }
+	if s.N == 0 {
+		return strings.Repeat(" ", width)
+	}
+	full := max(cells(s.Rate()), min(s.K, 1))
+	upper := max(cells(s.Wilson()[1]), full)
+	return strings.Repeat("█", full) + strings.Repeat("░", upper-full) + strings.Repeat("·", width-upper)
+}
+
+func sweepTable(s verdict.Sweep) [][]string {
+	rows := [][]string{{s.Parameter, "stuck", "0 to 100%", "stuck rate (95% interval)"}}
+	for _, p := range s.Points {
+		rows = append(rows, []string{p.Value, fmt.Sprintf("%d/%d", p.K, p.N), bar(p.Share), share(p.Share)})
+	}
+	return rows
+}
