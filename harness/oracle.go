@@ -4,6 +4,9 @@ import (
 	"context"
 	"fmt"
 	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // Oracle decides from the cluster's state whether a trial is stuck.
@@ -11,6 +14,9 @@ type Oracle struct {
 	// Look reads the cluster through [Trial.Reader] and says how the victim is
 	// doing. It is first called when the workload has returned.
 	Look func(ctx context.Context, t *Trial) (Sight, error)
+	// Never, if set, is checked after every change to the objects that it watches,
+	// from the start of the trial. One breach makes the trial stuck, however brief it was.
+	Never *Invariant
 	// Settle is how long the stuck shape must hold, with nothing held back.
 	Settle time.Duration
 	// Probe, if set, runs after the settling time. It gives the subject a piece
@@ -24,6 +30,17 @@ type Oracle struct {
 	Heal time.Duration
 	// WhyFinal says why no retry or back-off could rescue the victim after Settle.
 	WhyFinal string
+}
+
+// Invariant is something that must never be true of the cluster.
+type Invariant struct {
+	// Kinds are watched in the version that the cluster prefers. Of a namespaced
+	// kind that is the trial's namespace, and of any other every object.
+	Kinds []schema.GroupKind
+	// Check is given each state that those objects pass through, in order. It
+	// returns the harm in words, or "" if there is none. It must not change the
+	// objects, nor read the cluster: the state may be past.
+	Check func(t *Trial, objects []unstructured.Unstructured) (harm string, err error)
 }
 
 // Sight is what an oracle sees at one moment. The zero value is a victim that waits.

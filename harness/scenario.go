@@ -25,12 +25,18 @@ type Scenario struct {
 	// Where no release has one, Fixed is empty or a stand-in, and Mitigation is set.
 	Unfixed, Fixed string
 	Mitigation     *Mitigation
+	// Companions are further subjects, each with versions of its own. They start
+	// before Subject, and a schedule can hold or restart each by its program's name.
+	Companions []Companion
 	// Support are parts of Kubernetes that run beside the subject, through the
 	// proxy and at the control plane's version.
 	Support []clusters.Subject
 	// Cluster, if set, says what the cluster must offer. It sees the parameters
 	// that the user set, and the defaults of the others.
 	Cluster func(Values) clusters.Spec
+	// Applies, if set, is asked about each arm before anything starts. An error
+	// makes the arm not applicable, and says why.
+	Applies func(Situation) error
 	// Manifests is YAML that is applied to each new cluster before the subject starts, such as other projects' CRDs.
 	Manifests string
 	// Setup, if set, runs once in each new cluster, after a subject that is not
@@ -48,6 +54,34 @@ type Scenario struct {
 	// Rule names the remediator's rule that repairs this state. Without one
 	// there is no remediated arm.
 	Rule string
+
+	// Extra leaves the scenario out unless it is named, or --all is given.
+	Extra bool
+	// File is the scenario file that this was read from, if any.
+	File *File
+}
+
+// Companion is a subject that runs beside the scenario's main one.
+type Companion struct {
+	Subject clusters.Subject
+	// Version runs in every arm, but for the fixed arm if Fixed is set.
+	Version, Fixed string
+}
+
+// Situation is what an arm is about to run.
+type Situation struct {
+	// Version is the subject's, and Kubernetes the control plane's, such as "1.34.3".
+	// A local build's version may be empty.
+	Version, Kubernetes string
+	// Values are the parameters that the user set.
+	Values Values
+}
+
+// File is the source of a scenario. A run's journal and its bundles keep it.
+type File struct {
+	// Name is the file's name without its folder.
+	Name string
+	Text string
 }
 
 // Mitigation is what an operator can do where no release has a fix.

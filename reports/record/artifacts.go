@@ -14,6 +14,8 @@ type Artifacts struct {
 	Objects []byte
 	// Log is what the subject printed during the trial.
 	Log []byte
+	// Configuration is the subject's command line and configuration files, as text. It may be empty.
+	Configuration []byte
 }
 
 // EventKind says what an [Event] records.

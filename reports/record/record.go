@@ -118,6 +118,18 @@ type Case struct {
 	// WhyFinal says why nothing could rescue the victim after the settling time.
 	WhyFinal string `json:"whyFinal"`
 	Arms     []Arm  `json:"arms"`
+	// File is the scenario's file, unless the scenario is written in Go.
+	File *File `json:"file,omitempty"`
+}
+
+// File is a scenario file.
+type File struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+	// SHA256 is the digest of Text, in hex.
+	SHA256 string `json:"sha256"`
+	// BuiltIn says that the file came with the wedge that ran it.
+	BuiltIn bool `json:"builtIn,omitempty"`
 }
 
 // Schedule is the schedule of a case.
@@ -126,6 +138,8 @@ type Schedule struct {
 	YAML string `json:"yaml"`
 	// Steps describes each step in a few words.
 	Steps []string `json:"steps"`
+	// Sentences says each step in plain words. Older records have none.
+	Sentences []string `json:"sentences,omitempty"`
 }
 
 // Setup says what an arm of a case runs. It is written once the arm's binaries
@@ -134,6 +148,10 @@ type Setup struct {
 	Case    string `json:"case"`
 	Arm     Arm    `json:"arm"`
 	Subject Binary `json:"subject"`
+	// Args are all that was added to the subject's command line: a mitigation's, and then the user's.
+	Args []string `json:"args,omitempty"`
+	// Companions are the scenario's further subjects.
+	Companions []Binary `json:"companions,omitempty"`
 	// Upgrade is what the upgraded arm switches to.
 	Upgrade *Binary `json:"upgrade,omitempty"`
 	// Kubernetes is the control plane's version, and Others are its binaries.
@@ -175,6 +193,7 @@ type Trial struct {
 	// Fired is how many of the schedule's steps fired. They fire in order.
 	Fired int `json:"fired,omitempty"`
 	// Witness says whether a forced trial showed that the subject met the race.
+	// Older records also have it set where the schedule had no witness.
 	Witness bool `json:"witness,omitempty"`
 	// Repairs says what unwedge or the upgrade did, and Heal how long the victim then took.
 	Repairs []string      `json:"repairs,omitempty"`
