@@ -26,6 +26,9 @@ type Subject struct {
 	// Replaces names what a full cluster must not run itself while this subject
 	// does: controllers of kube-controller-manager, or "kube-scheduler".
 	Replaces []string
+	// Inotify is how many inotify instances the running subject takes, of the few
+	// that Linux allows each user. See [InotifyInstances].
+	Inotify int
 	// Check, if set, tries whether this machine can run the subject. Its error
 	// gives the reason and the way out.
 	Check func(ctx context.Context) error
@@ -67,4 +70,19 @@ type Instance interface {
 	Err() error
 	// Close stops the subject and whatever was started for it.
 	Close() error
+}
+
+// Replicated is an [Instance] that runs as a leader and a standby.
+type Replicated interface {
+	// Failover kills the leader. It returns once the standby leads and the first
+	// is back as the standby. Webhooks keep answering meanwhile.
+	Failover(ctx context.Context) error
+}
+
+// Configured is an [Instance] that can say how it is run.
+type Configured interface {
+	// Configuration returns the command line, with its environment, and the text
+	// of each configuration file by name. They hold no credentials, and the
+	// subject's folder is written as $DIR.
+	Configuration() (commandLine string, files map[string]string)
 }

@@ -42,3 +42,6 @@ func configureAPIServer(args *envtest.Arguments, spec clusters.Spec) error {
 	}
 	return nil
 }
+
+// Inotify is how many inotify instances a control plane takes. See [clusters.InotifyInstances].
+const Inotify = 3
