@@ -129,27 +129,14 @@ func (d *document) object(t typeMeta, data []byte, line int) error {
 		return d.skip(line, noKind)
 	}
 	d.understood = true
-	api, group := objects.Kind(t.Kind).API(), objects.Group(t.APIVersion)
-	switch version := strings.TrimPrefix(t.APIVersion, group+"/"); {
-	case strings.HasSuffix(t.Kind, "List") && bytes.Contains(data, []byte(`"items"`)):
+	o, err := objects.Decode(data, objects.Type(t))
+	switch {
+	case errors.Is(err, objects.ErrNotStored):
+		return nil
+	case errors.Is(err, objects.ErrNotObject):
 		return d.skip(line, "a List inside a List is not read. Pass each List as a document of its own")
-	case !api.Known():
-		// A mistyped kind must not pass for one that no rule reads.
-		if shape := kindByShape(data); shape != "" && shape.API().Group == group {
-			return d.skip(line, "the kind is %q, but the object has the shape of a %s", t.Kind, shape)
-		}
-		return nil
-	case t.APIVersion != "" && group != api.Group:
-		return nil
-	case t.APIVersion != "" && !slices.Contains(api.Versions, version):
-		return d.skip(line, "%s %s is a version that this unwedge does not know; it reads %s", t.Kind, t.APIVersion, strings.Join(api.Versions, ", "))
-	}
-	o, err := api.Decode(data)
-	switch name := o.Metadata().Name; {
 	case err != nil:
-		return d.skip(line, "%s: %s", strings.TrimSpace(t.Kind+" "+name), explain(err))
-	case name == "":
-		return d.skip(line, "the %s has no metadata.name; is it cut off?", t.Kind)
+		return d.skip(line, "%v", err)
 	}
 	d.add(o)
 	return nil

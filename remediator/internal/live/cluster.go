@@ -165,15 +165,10 @@ func (c *Cluster) list(ctx context.Context, kind objects.Kind, namespace, fields
 		if err != nil {
 			return err
 		}
-		var items []objects.Object
-		if items, next, err = kind.API().DecodePage(data); err != nil {
+		listed := objects.Type{APIVersion: path.Join(kind.Group(), versions[0]), Kind: kind.Name()}
+		next, err = objects.DecodePage(data, listed, add)
+		if err != nil || next == "" {
 			return err
-		}
-		for _, item := range items {
-			add(item)
-		}
-		if next == "" {
-			return nil
 		}
 	}
 }

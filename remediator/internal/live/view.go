@@ -94,7 +94,7 @@ func (v *View) get(kind objects.Kind, namespace, name string) stored {
 	s = stored{presence: objects.Absent}
 	if err == nil && data != nil {
 		s = stored{presence: objects.Present, json: data}
-		s.object, err = kind.API().Decode(data)
+		s.object, err = objects.Decode(data, objects.Type{Kind: string(kind)})
 	}
 	if err != nil {
 		v.failed[kind], s = err, stored{}

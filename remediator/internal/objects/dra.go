@@ -10,16 +10,46 @@ type Claim struct {
 				Exactly         struct{ DeviceClassName string }
 				FirstAvailable  []struct{ DeviceClassName string }
 			}
+			Config []struct {
+				// DomainID is the UID of one of NVIDIA's ComputeDomains.
+				Opaque struct {
+					Parameters looseObject[struct{ DomainID looseText }]
+				}
+			}
 		}
 	}
 	Status struct {
 		Allocation *struct {
 			Devices struct {
-				Results []struct{ Driver, Pool, Device string }
+				Results []DeviceID
 			}
+			NodeSelector NodeSelector
 		}
 		ReservedFor []struct{ APIGroup, Resource, Name, UID string }
 	}
+}
+
+// DeviceID names a device.
+type DeviceID struct{ Driver, Pool, Device string }
+
+func (d DeviceID) String() string { return d.Driver + "/" + d.Pool + "/" + d.Device }
+
+// Devices returns the devices that are allocated to the claim.
+func (c *Claim) Devices() []DeviceID {
+	if c.Status.Allocation == nil {
+		return nil
+	}
+	return c.Status.Allocation.Devices.Results
+}
+
+// ComputeDomain returns the UID of the ComputeDomain that the claim is for, or "".
+func (c *Claim) ComputeDomain() string {
+	for _, config := range c.Spec.Devices.Config {
+		if id := config.Opaque.Parameters.fields.DomainID; id != "" {
+			return string(id)
+		}
+	}
+	return ""
 }
 
 // Classes names the device classes that the claim asks for.
@@ -47,8 +77,24 @@ type Slice struct {
 			Generation         int64
 			ResourceSliceCount int
 		}
-		Devices        []struct{}
+		Devices        []Device
 		SharedCounters []struct{}
+	}
+}
+
+// Device is one device of a ResourceSlice.
+type Device struct {
+	Name   string
+	Taints []Taint
+	// Basic is where v1beta1 has the taints.
+	Basic struct{ Taints []Taint }
+}
+
+// DeviceClass is a resource.k8s.io DeviceClass.
+type DeviceClass struct {
+	Meta `json:"metadata"`
+	Spec struct {
+		Selectors []struct{ CEL struct{ Expression string } }
 	}
 }
 
@@ -57,3 +103,6 @@ func (*Claim) Kind() Kind { return KindClaim }
 
 // Kind implements Object.
 func (*Slice) Kind() Kind { return KindSlice }
+
+// Kind implements Object.
+func (*DeviceClass) Kind() Kind { return KindDeviceClass }

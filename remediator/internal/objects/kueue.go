@@ -1,6 +1,9 @@
 package objects
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Workload is a kueue.x-k8s.io Workload.
 type Workload struct {
@@ -8,8 +11,19 @@ type Workload struct {
 	Spec struct {
 		Active    *bool
 		QueueName string
+		Priority  int
+		PodSets   []struct {
+			Count    int
+			Template struct {
+				Spec struct{ Containers []containerSpec }
+			}
+		}
 	}
 	Status struct {
+		Admission struct {
+			ClusterQueue      string
+			PodSetAssignments []struct{ Flavors, ResourceUsage Map }
+		}
 		AdmissionChecks []AdmissionCheck
 		Conditions      Conditions
 		RequeueState    struct {
@@ -17,6 +31,17 @@ type Workload struct {
 			RequeueAt time.Time
 		}
 	}
+}
+
+// Requests returns what all of the Workload's pods ask for together.
+func (w *Workload) Requests() map[string]float64 {
+	total := map[string]float64{}
+	for _, set := range w.Spec.PodSets {
+		for name, amount := range requests(set.Template.Spec.Containers, anyResource) {
+			total[name] += amount * float64(set.Count)
+		}
+	}
+	return total
 }
 
 // AdmissionCheck is the state of one of a Workload's checks.
@@ -30,14 +55,57 @@ type AdmissionCheck struct {
 
 // LocalQueue is a kueue.x-k8s.io LocalQueue.
 type LocalQueue struct {
-	Meta `json:"metadata"`
-	Spec struct{ ClusterQueue, StopPolicy string }
+	Meta   `json:"metadata"`
+	Spec   struct{ ClusterQueue, StopPolicy string }
+	Status struct{ Conditions Conditions }
 }
 
 // ClusterQueue is a kueue.x-k8s.io ClusterQueue.
 type ClusterQueue struct {
 	Meta `json:"metadata"`
-	Spec struct{ StopPolicy string }
+	Spec struct {
+		StopPolicy, QueueingStrategy string
+		// The cohort has one name in v1beta1 and another in v1beta2.
+		Cohort, CohortName string
+		ResourceGroups     []struct{ Flavors []FlavorQuota }
+		// v1beta1 has both ways to name checks.
+		AdmissionChecks         []string
+		AdmissionChecksStrategy struct{ AdmissionChecks []struct{ Name string } }
+	}
+	Status struct {
+		Conditions                           Conditions
+		PendingWorkloads, ReservingWorkloads int
+		FlavorsReservation                   []FlavorQuota
+	}
+}
+
+// FlavorQuota is what a ClusterQueue has of one flavor, in its spec, or has given out, in its status.
+type FlavorQuota struct {
+	Name      string
+	Resources []struct {
+		Name                string
+		NominalQuota, Total Quantity
+	}
+}
+
+// Flavors names the queue's ResourceFlavors.
+func (q *ClusterQueue) Flavors() []string {
+	var names []string
+	for _, group := range q.Spec.ResourceGroups {
+		for _, flavor := range group.Flavors {
+			names = append(names, flavor.Name)
+		}
+	}
+	return names
+}
+
+// Checks names the queue's AdmissionChecks.
+func (q *ClusterQueue) Checks() []string {
+	names := slices.Clone(q.Spec.AdmissionChecks)
+	for _, check := range q.Spec.AdmissionChecksStrategy.AdmissionChecks {
+		names = append(names, check.Name)
+	}
+	return names
 }
 
 // Provisioning is an autoscaling.x-k8s.io ProvisioningRequest.

@@ -9,38 +9,48 @@ import (
 // SkipAnnotation opts an object, or a whole namespace, out of repairs.
 const SkipAnnotation = "unwedge.wedge-k8s.github.io/skip"
 
-// Object is a pointer to one of this package's kinds.
+// Object is a pointer to one of this package's types.
 type Object interface {
-	// Kind may be called on a nil pointer.
+	// Kind may be called on a nil pointer, of any type but Other.
 	Kind() Kind
 	Metadata() *Meta
 }
 
 // Meta is an object's metadata.
 type Meta struct {
-	Namespace       string
-	Name            string
-	UID             string
-	ResourceVersion string
+	Namespace       string    `json:"namespace"`
+	Name            string    `json:"name"`
+	UID             string    `json:"uid"`
+	ResourceVersion string    `json:"resourceVersion"`
 	Created         time.Time `json:"creationTimestamp"`
-	Deleted         time.Time `json:"deletionTimestamp"`
-	Finalizers      []string
-	Labels          map[string]string
-	Annotations     struct {
-		Skip *string `json:"unwedge.wedge-k8s.github.io/skip"`
-	}
-	OwnerReferences []Owner
-	ManagedFields   []struct{ Time time.Time }
+	// Deleted is when the grace period ends, which for a pod may be in the future.
+	Deleted         time.Time      `json:"deletionTimestamp"`
+	Finalizers      []string       `json:"finalizers"`
+	Labels          Map            `json:"labels"`
+	Annotations     Annotations    `json:"annotations"`
+	OwnerReferences []Owner        `json:"ownerReferences"`
+	ManagedFields   []ManagedField `json:"managedFields"`
+}
+
+// ManagedField says who last changed some of an object's fields, and when.
+type ManagedField struct {
+	Manager     string    `json:"manager"`
+	Subresource string    `json:"subresource"`
+	Time        time.Time `json:"time"`
 }
 
 // Owner is an owner reference.
 type Owner struct {
-	APIVersion string
-	Kind       string
-	Name       string
-	UID        string
-	Controller bool
+	APIVersion         string `json:"apiVersion"`
+	Kind               string `json:"kind"`
+	Name               string `json:"name"`
+	UID                string `json:"uid"`
+	Controller         bool   `json:"controller"`
+	BlockOwnerDeletion bool   `json:"blockOwnerDeletion"`
 }
+
+// Resolve returns the owner's Kind.
+func (o Owner) Resolve() Kind { return Type{o.APIVersion, o.Kind}.Resolve() }
 
 // Is reports whether the owner has that API group and kind.
 func (o Owner) Is(group, kind string) bool { return Group(o.APIVersion) == group && o.Kind == kind }
@@ -65,7 +75,8 @@ func (m *Meta) Deleting() bool { return !m.Deleted.IsZero() }
 // Skipped reports whether the object opts out. Any value but "false" does, so
 // that a typo errs towards doing nothing.
 func (m *Meta) Skipped() bool {
-	return m.Annotations.Skip != nil && !strings.EqualFold(*m.Annotations.Skip, "false")
+	value, found := m.Annotations.Lookup(SkipAnnotation)
+	return found && !strings.EqualFold(value, "false")
 }
 
 // Controller returns the controlling owner, or the zero Owner.
@@ -96,10 +107,11 @@ func Latest(a, b time.Time) time.Time {
 
 // Condition is one entry of status.conditions.
 type Condition struct {
-	Type               string
-	Status             string
-	Reason             string
-	LastTransitionTime time.Time
+	Type               string    `json:"type"`
+	Status             string    `json:"status"`
+	Reason             string    `json:"reason"`
+	Message            string    `json:"message"`
+	LastTransitionTime time.Time `json:"lastTransitionTime"`
 }
 
 // Conditions is status.conditions.
@@ -120,3 +132,39 @@ func (cs Conditions) Get(conditionType string) Condition {
 
 // True reports whether the condition of that type holds.
 func (cs Conditions) True(conditionType string) bool { return cs.Get(conditionType).Status == "True" }
+
+// False reports whether the condition of that type is there, and does not hold.
+func (cs Conditions) False(conditionType string) bool { return cs.Get(conditionType).Status == "False" }
+
+// ConditionsOf returns an object's status.conditions, if its type has them.
+func ConditionsOf(o Object) Conditions {
+	switch o := o.(type) {
+	case *Other:
+		return o.Conditions
+	case *Pod:
+		return o.Status.Conditions
+	case *Node:
+		return o.Status.Conditions
+	case *Namespace:
+		return o.Status.Conditions
+	case *ReplicaSet:
+		return o.Status.Conditions
+	case *APIService:
+		return o.Status.Conditions
+	case *Definition:
+		return o.Status.Conditions
+	case *NodeClaim:
+		return o.Status.Conditions
+	case *NodePool:
+		return o.Status.Conditions
+	case *Workload:
+		return o.Status.Conditions
+	case *LocalQueue:
+		return o.Status.Conditions
+	case *ClusterQueue:
+		return o.Status.Conditions
+	case *Provisioning:
+		return o.Status.Conditions
+	}
+	return nil
+}

@@ -11,6 +11,9 @@ type Snapshot struct {
 	wanted     func(*Pod) bool
 	tables     map[Kind]*table
 	bystanders map[key]bystander
+	// Pods of one owner have the same labels and owners, which are kept once.
+	labels map[Map]Map
+	owners map[Owner][]Owner
 }
 
 type key struct{ namespace, name string }
@@ -33,9 +36,12 @@ type indexes struct {
 type bystander struct{ uid, resourceVersion, node, phase string }
 
 // NewSnapshot returns an empty snapshot. Pods that wanted rejects are left out
-// of its lists.
+// of its lists; nil keeps them all.
 func NewSnapshot(wanted func(*Pod) bool) *Snapshot {
-	return &Snapshot{wanted: wanted, tables: map[Kind]*table{}, bystanders: map[key]bystander{}}
+	return &Snapshot{
+		wanted: wanted, tables: map[Kind]*table{}, bystanders: map[key]bystander{},
+		labels: map[Map]Map{}, owners: map[Owner][]Owner{},
+	}
 }
 
 func (s *Snapshot) table(kind Kind) *table {
@@ -48,7 +54,8 @@ func (s *Snapshot) table(kind Kind) *table {
 // Add stores an object. Of two with one name, the later resourceVersion stays,
 // whichever came first.
 func (s *Snapshot) Add(o Object) {
-	m, t := o.Metadata(), s.table(o.Kind())
+	m := o.Metadata()
+	t := s.table(o.Kind())
 	k := key{m.Namespace, m.Name}
 	if old, presence := s.Get(o.Kind(), m.Namespace, m.Name); presence == Present {
 		a, b := old.Metadata().ResourceVersion, m.ResourceVersion
@@ -57,13 +64,50 @@ func (s *Snapshot) Add(o Object) {
 		}
 	}
 	t.indexes = nil
-	if pod, ok := o.(*Pod); ok && !s.wanted(pod) {
+	if pod, ok := o.(*Pod); ok && s.wanted != nil && !s.wanted(pod) {
 		delete(t.objects, k)
 		s.bystanders[k] = bystander{m.UID, m.ResourceVersion, pod.Spec.NodeName, pod.Status.Phase}
 		return
 	}
+	if o.Kind() == KindPod {
+		s.share(m)
+	}
 	t.objects[k] = o
 }
+
+func (s *Snapshot) share(m *Meta) {
+	if known, ok := s.labels[m.Labels]; ok {
+		m.Labels = known
+	} else {
+		s.labels[m.Labels] = m.Labels
+	}
+	if len(m.OwnerReferences) != 1 {
+		return
+	}
+	if known, ok := s.owners[m.OwnerReferences[0]]; ok {
+		m.OwnerReferences = known
+	} else {
+		s.owners[m.OwnerReferences[0]] = m.OwnerReferences
+	}
+}
+
+// Kinds returns the kinds that have objects or are complete, in order.
+func (s *Snapshot) Kinds() []Kind {
+	var kinds []Kind
+	for kind, t := range s.tables {
+		if len(t.objects) > 0 || t.complete {
+			kinds = append(kinds, kind)
+		}
+	}
+	slices.Sort(kinds)
+	return kinds
+}
+
+// Count returns how many objects of a kind its lists hold.
+func (s *Snapshot) Count(kind Kind) int { return len(s.table(kind).objects) }
+
+// Complete reports whether an object of the kind that was not added does not exist.
+func (s *Snapshot) Complete(kind Kind) bool { return s.table(kind).complete }
 
 // MarkComplete says that an object of these kinds that was not added does not exist.
 func (s *Snapshot) MarkComplete(kinds ...Kind) {
@@ -87,7 +131,8 @@ func (s *Snapshot) Get(kind Kind, namespace, name string) (Object, Presence) {
 	}
 	if b, ok := s.bystanders[k]; ok && kind == KindPod {
 		pod := &Pod{Meta: Meta{Namespace: namespace, Name: name, UID: b.uid, ResourceVersion: b.resourceVersion}}
-		pod.Spec.NodeName, pod.Status.Phase = b.node, b.phase
+		pod.Spec.NodeName = b.node
+		pod.Status.Phase = b.phase
 		return pod, Present
 	}
 	return nil, t.missing()

@@ -76,11 +76,11 @@ func judgeSlice(l *look, slice *objects.Slice) *Finding {
 	if presence != objects.Present || node.Deleting() {
 		return nil
 	}
-	gpus := gpusOf(node)
-	if gpus.sign == "" || gpus.withheld || devices > 0 && devices >= gpus.count {
+	gpus := node.GPUs()
+	if gpus.Sign == "" || gpus.Withheld || devices > 0 && devices >= gpus.Count {
 		return nil
 	}
-	f.note("the node has %s", gpus.sign)
+	f.note("the node has %s", gpus.Sign)
 
 	var plugins []*objects.Pod
 	for _, pod := range objects.OnNode[*objects.Pod](l, name) {
@@ -92,7 +92,7 @@ func judgeSlice(l *look, slice *objects.Slice) *Finding {
 	switch {
 	case devices > 0:
 		return f.suspect("The node has more GPUs than are published. One may have failed: run nvidia-smi there before restarting the plugin.")
-	case gpus.customMIG:
+	case gpus.CustomMIG:
 		return f.suspect("The node has a MIG layout of its own, which may define no instances. Run nvidia-smi -L there.")
 	}
 	return restartPlugin(f, node, plugins)
@@ -148,7 +148,7 @@ func countDevices(pool []*objects.Slice) (n int) {
 func (o Options) isPlugin(p *objects.Pod) bool {
 	if len(o.Plugin) == 0 {
 		// NVIDIA's chart was renamed, and its label with it.
-		return p.Labels["nvidia-dra-driver-gpu-component"] == "kubelet-plugin" || p.Labels["dra-driver-nvidia-gpu-component"] == "kubelet-plugin"
+		return p.Labels.Get("nvidia-dra-driver-gpu-component") == "kubelet-plugin" || p.Labels.Get("dra-driver-nvidia-gpu-component") == "kubelet-plugin"
 	}
-	return slices.ContainsFunc(o.Plugin, func(s labels.Selector) bool { return s.Matches(labels.Set(p.Labels)) })
+	return slices.ContainsFunc(o.Plugin, func(s labels.Selector) bool { return s.Matches(p.Labels) })
 }

@@ -27,7 +27,7 @@ func (h *healthy) add(kind objects.Kind, format string, args ...any) {
 	if err != nil {
 		h.Fatal(err)
 	}
-	o, err := kind.API().Decode(data)
+	o, err := objects.Decode(data, objects.Type{Kind: string(kind)})
 	if err != nil {
 		h.Fatal(err)
 	}

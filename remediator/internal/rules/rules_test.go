@@ -45,7 +45,7 @@ func decode(t *testing.T, all ...*unstructured.Unstructured) []objects.Object {
 		if err != nil {
 			t.Fatal(err)
 		}
-		o, err := objects.Kind(u.GetKind()).API().Decode(data)
+		o, err := objects.Decode(data, objects.Type{})
 		if err != nil {
 			t.Fatal(err)
 		}

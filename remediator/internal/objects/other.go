@@ -1,0 +1,149 @@
+package objects
+
+import (
+	"cmp"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Other is an object of any kind that has no type of its own. Its fields are
+// those that Kubernetes' conventions and the common batch operators share.
+// One that a kind lacks, or gives another shape, is left empty.
+type Other struct {
+	Meta
+	kind Kind
+
+	// Suspended is spec.suspend, spec.runPolicy.suspend or spec.paused.
+	Suspended bool
+	// Queue is the queue of a Volcano Job or PodGroup.
+	Queue string
+	// Controller is spec.controllerName or spec.managedBy.
+	Controller string
+	// Wanted is how many pods there should be, and Have and Ready how many
+	// there are. Wanted is 0 if the object does not say.
+	Wanted, Have, Ready int
+
+	// HasStatus is false for a manifest, and until a controller has written one.
+	HasStatus bool
+	// Phase is the one word in which the kind gives its state, if it has one.
+	Phase           string
+	Reason, Message string
+	// Started is status.startTime, or when the phase began.
+	Started    time.Time
+	Conditions Conditions
+}
+
+// Kind implements Object.
+func (o *Other) Kind() Kind { return o.kind }
+
+type writtenSpec struct {
+	Suspend, Paused           looseText
+	RunPolicy                 looseObject[struct{ Suspend looseText }]
+	Queue                     looseText
+	ControllerName, ManagedBy looseText
+	Replicas, MinMember       looseText
+	Parallelism               looseText
+}
+
+type writtenStatus struct {
+	Phase, Status, JobDeploymentStatus  looseText
+	State                               looseState
+	Reason, Message                     looseText
+	StartTime                           looseText
+	Conditions                          looseConditions
+	Replicas, ReadyReplicas             looseText
+	Active, Ready                       looseText
+	DesiredNumberScheduled              looseText
+	CurrentNumberScheduled, NumberReady looseText
+}
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (o *Other) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	var written struct {
+		Metadata Meta
+		Spec     looseObject[writtenSpec]
+		Status   looseObject[writtenStatus]
+	}
+	err := json.UnmarshalDecode(d, &written)
+	spec := &written.Spec.fields
+	status := &written.Status.fields
+
+	o.Meta = written.Metadata
+	o.Suspended = spec.Suspend == "true" || spec.Paused == "true" || spec.RunPolicy.fields.Suspend == "true"
+	o.Queue = string(spec.Queue)
+	o.Controller = string(cmp.Or(spec.ControllerName, spec.ManagedBy))
+	o.Wanted = cmp.Or(spec.Replicas, spec.Parallelism, spec.MinMember, status.DesiredNumberScheduled).number()
+	o.Have = cmp.Or(status.Replicas, status.Active, status.CurrentNumberScheduled).number()
+	o.Ready = cmp.Or(status.ReadyReplicas, status.NumberReady, status.Ready).number()
+	o.HasStatus = written.Status.present
+	o.Phase = string(cmp.Or(status.Phase, status.JobDeploymentStatus, status.State.Phase, status.Status))
+	o.Reason = string(cmp.Or(status.Reason, status.State.Reason))
+	o.Message = string(cmp.Or(status.Message, status.State.Message))
+	o.Started = cmp.Or(status.State.LastTransitionTime, status.StartTime).time()
+	o.Conditions = Conditions(status.Conditions)
+	return err
+}
+
+// looseText is a scalar as text. Any other value leaves it empty.
+type looseText string
+
+func (t *looseText) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	text, err := readText(d)
+	*t = looseText(text)
+	return err
+}
+
+func (t looseText) number() int {
+	n, _ := strconv.Atoi(string(t))
+	return n
+}
+
+func (t looseText) time() time.Time {
+	parsed, _ := time.Parse(time.RFC3339, string(t))
+	return parsed
+}
+
+// looseObject is a JSON object. Any other value leaves it empty.
+type looseObject[T any] struct {
+	fields  T
+	present bool
+}
+
+func (o *looseObject[T]) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	if d.PeekKind() != '{' {
+		return d.SkipValue()
+	}
+	o.present = true
+	return json.UnmarshalDecode(d, &o.fields)
+}
+
+// looseState is status.state, which is a word in some kinds and an object in others.
+type looseState struct{ Phase, Reason, Message, LastTransitionTime looseText }
+
+func (s *looseState) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	if d.PeekKind() != '{' {
+		return s.Phase.UnmarshalJSONFrom(d)
+	}
+	type plain looseState
+	return json.UnmarshalDecode(d, (*plain)(s))
+}
+
+// looseConditions keeps the entries of status.conditions that have a type.
+type looseConditions Conditions
+
+func (cs *looseConditions) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	if d.PeekKind() != '[' {
+		return d.SkipValue()
+	}
+	var entries []looseObject[struct{ Type, Status, Reason, Message, LastTransitionTime looseText }]
+	err := json.UnmarshalDecode(d, &entries)
+	for _, entry := range entries {
+		if c := entry.fields; c.Type != "" {
+			*cs = append(*cs, Condition{string(c.Type), string(c.Status), string(c.Reason), string(c.Message), c.LastTransitionTime.time()})
+		}
+	}
+	return err
+}
