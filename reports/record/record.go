@@ -118,6 +118,8 @@ type Case struct {
 	// WhyFinal says why nothing could rescue the victim after the settling time.
 	WhyFinal string `json:"whyFinal"`
 	Arms     []Arm  `json:"arms"`
+	// Chosen says that the user chose a version for a subject or for the control plane.
+	Chosen bool `json:"chosen,omitempty"`
 	// File is the scenario's file, unless the scenario is written in Go.
 	File *File `json:"file,omitempty"`
 }
