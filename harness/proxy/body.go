@@ -49,10 +49,12 @@ func protobufToJSON(raw []byte) []byte {
 	object, kind, err := scheme.Codecs.UniversalDeserializer().Decode(raw, nil, nil)
 	if err == nil {
 		object.GetObjectKind().SetGroupVersionKind(*kind)
-	} else if partial := protobufMetadata(raw); partial != nil {
-		object = partial
 	} else {
-		return nil
+		partial := protobufMetadata(raw)
+		if partial == nil {
+			return nil
+		}
+		object = partial
 	}
 	decoded, _ := json.Marshal(object)
 	return decoded
@@ -109,19 +111,4 @@ func jsonIdentity(raw []byte) identity {
 		}
 	}
 	return id
-}
-
-// statusBody is a refusal in the API server's own form.
-func statusBody(code int, message string) []byte {
-	reasons := map[int]metav1.StatusReason{
-		401: metav1.StatusReasonUnauthorized, 403: metav1.StatusReasonForbidden, 404: metav1.StatusReasonNotFound,
-		409: metav1.StatusReasonConflict, 410: metav1.StatusReasonExpired, 422: metav1.StatusReasonInvalid,
-		429: metav1.StatusReasonTooManyRequests, 500: metav1.StatusReasonInternalError,
-		503: metav1.StatusReasonServiceUnavailable, 504: metav1.StatusReasonTimeout,
-	}
-	encoded, _ := json.Marshal(metav1.Status{
-		TypeMeta: metav1.TypeMeta{Kind: "Status", APIVersion: "v1"},
-		Status:   metav1.StatusFailure, Code: int32(code), Reason: reasons[code], Message: message,
-	})
-	return encoded
 }

@@ -34,28 +34,48 @@ func (e exchange) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 
 	var answer *http.Response
-	err := steer(r.Context(), e.proxy.tapsFor(request), request, func(response *Message) (err error) {
-		if answer, err = e.client.upstream.send(r); err != nil { //nolint:bodyclose // The caller closes it, or we do below.
-			return err
-		}
-		return readAnswer(answer, response)
+	taps := e.proxy.audienceOf(request)
+	err := taps.steer(r.Context(), request, func(response *Message) (err error) {
+		answer, err = e.send(r, taps, response) //nolint:bodyclose // The caller closes it, or we do below.
+		return err
 	})
-	var refused refusal
-	switch {
-	case errors.As(err, &refused):
-		return &http.Response{
-			StatusCode: refused.status, Header: http.Header{"Content-Type": {"application/json"}},
-			Body: io.NopCloser(bytes.NewReader(refused.body)), ContentLength: int64(len(refused.body)),
-		}, nil
-	case err != nil:
+	if refused, ok := errors.AsType[refusal](err); ok {
+		return refused.response(), nil
+	}
+	if err != nil {
 		if answer != nil {
 			answer.Body.Close()
 		}
 		return nil, err
-	case request.Verb == "watch" && answer.StatusCode == http.StatusOK:
+	}
+	if request.Verb == "watch" && answer.StatusCode == http.StatusOK {
 		answer.Body = newStream(r.Context(), e.proxy, request, answer)
 	}
 	return answer, nil
+}
+
+// send passes a request to the API server, and fills in the response.
+func (e exchange) send(r *http.Request, taps audience, response *Message) (*http.Response, error) {
+	var lagging *Gate
+	if response.Verb == "list" {
+		lagging = taps.lagging(response.Request, r.URL.Query())
+	}
+	if lagging != nil {
+		r.URL.RawQuery = lagging.staleQuery(r.URL.Query())
+	}
+	answer, err := e.client.upstream.send(r)
+	if err != nil {
+		return nil, err
+	}
+	switch answer.StatusCode {
+	case http.StatusOK:
+		if lagging != nil {
+			lagging.servedStale(response)
+		}
+	case http.StatusBadRequest, http.StatusUnprocessableEntity:
+		response.StreamedList = false
+	}
+	return answer, readAnswer(answer, response)
 }
 
 // readAnswer fills in the response. Only the answer to a write is kept: reads can be huge.

@@ -10,24 +10,28 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// framing splits a watch's bytes into events, and reads one.
+// framing splits a watch's bytes into events, reads one, and writes an ERROR event.
 type framing struct {
-	next  func(*bufio.Reader) ([]byte, error)
-	parse func(frame []byte) (eventType string, object []byte)
+	next       func(*bufio.Reader) ([]byte, error)
+	parse      func(frame []byte) (eventType string, object []byte)
+	errorFrame func(refusal) []byte
 }
 
 func framingOf(contentType string) framing {
 	switch {
 	case strings.Contains(contentType, "protobuf"):
-		return framing{nextProtobufFrame, parseProtobufFrame}
+		return framing{nextProtobufFrame, parseProtobufFrame, protobufErrorFrame}
 	case strings.Contains(contentType, "json"):
-		return framing{func(r *bufio.Reader) ([]byte, error) { return r.ReadBytes('\n') }, parseJSONFrame}
+		return framing{nextLine, parseJSONFrame, jsonErrorFrame}
 	}
 	// A stream in any other encoding can still be held, but only as a whole.
-	return framing{nextChunk, func([]byte) (string, []byte) { return "", nil }}
+	return framing{next: nextChunk, parse: func([]byte) (string, []byte) { return "", nil }}
 }
+
+func nextLine(r *bufio.Reader) ([]byte, error) { return r.ReadBytes('\n') }
 
 const lengthPrefix = 4
 
@@ -76,4 +80,16 @@ func parseJSONFrame(frame []byte) (string, []byte) {
 		return "", nil
 	}
 	return event.Type, event.Object
+}
+
+func jsonErrorFrame(r refusal) []byte {
+	return fmt.Appendf(nil, `{"type":"ERROR","object":%s}`+"\n", r.json())
+}
+
+// protobufErrorFrame ignores errors, since generated types always marshal.
+func protobufErrorFrame(r refusal) []byte {
+	status, _ := r.status().Marshal()
+	object, _ := (&runtime.Unknown{TypeMeta: runtime.TypeMeta{APIVersion: "v1", Kind: "Status"}, Raw: status}).Marshal()
+	event, _ := (&metav1.WatchEvent{Type: "ERROR", Object: runtime.RawExtension{Raw: append([]byte(protobufMagic), object...)}}).Marshal()
+	return append(binary.BigEndian.AppendUint32(nil, uint32(len(event))), event...)
 }

@@ -3,7 +3,7 @@ package proxy
 import (
 	"context"
 	"fmt"
-	"sync"
+	"slices"
 	"time"
 )
 
@@ -12,16 +12,25 @@ type Gate struct {
 	tap    *Tap
 	match  Match
 	action action
-	status int
-	delay  time.Duration
 	after  *Gate
+	// times is how many messages the trap catches, if more than one. With
+	// untilReleased it goes on after those.
+	times         int
+	untilReleased bool
+
+	status  int           // of fail
+	delay   time.Duration // of a hold that releases itself
+	version uint64        // of lag
 
 	caught, released, done *latch
 
 	// The tap's lock guards these.
-	skipped  int
+	skipped  []*Message
+	taken    int
 	message  *Message
 	response *Message
+	// watches are those that the trap keeps back because of what it caught.
+	watches []watchKey
 }
 
 type action int
@@ -32,28 +41,53 @@ const (
 	holdResponse
 	loseResponse
 	fail
+	// lag acts on a list that is sent on, whichever trap had it before.
+	lag
 	// These only watch: await for the answer, and notice for the request being sent on.
 	await
 	notice
 )
 
+// watchKey stands for one client's watches of one resource.
+type watchKey struct{ client, group, resource string }
+
+func watchOf(m *Message) watchKey { return watchKey{m.Client, m.Group, m.Resource} }
+
 // Caught is closed once the trap has its message. For a trap on a response,
 // the write has committed by then.
 func (g *Gate) Caught() <-chan struct{} { return g.caught.c }
 
-// Done is closed once the caught request has been answered or given up, or
-// the held watch has been released.
+// Done is closed once the caught request has been answered or given up. For a
+// held watch, and a trap that lasts until it is released, it is closed on release.
 func (g *Gate) Done() <-chan struct{} { return g.done.c }
 
 // Release lets go of what the trap holds, and disarms it if it holds nothing yet.
 func (g *Gate) Release() {
 	g.released.open()
-	if g.match.Verb == "watch" {
+	if g.match.Verb == "watch" || g.untilReleased {
 		g.done.open()
 	}
 }
 
-// Message returns what the trap caught, or nil.
+// Drain is [Gate.Release], and then waits until the request that was held has
+// been answered, or the events that were held have been sent to their client.
+// Another trap on the same watch can keep it waiting.
+func (g *Gate) Drain(ctx context.Context) error {
+	g.Release()
+	caught := g.Message()
+	if caught != nil && caught.Kind == Request && g.action < fail {
+		return g.done.wait(ctx)
+	}
+	streams, _ := g.streams()
+	for _, s := range streams {
+		if err := s.drain(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Message returns what the trap caught first, or nil.
 func (g *Gate) Message() *Message {
 	g.tap.mu.Lock()
 	defer g.tap.mu.Unlock()
@@ -67,34 +101,57 @@ func (g *Gate) Response() *Message {
 	return g.response
 }
 
-// String says what has happened at the gate.
+// String says what has happened at the trap.
 func (g *Gate) String() string {
 	message, response := g.Message(), g.Response()
 	switch {
 	case response != nil:
-		return fmt.Sprintf("a gate that caught %q, answered with %d", response, response.Status)
+		return fmt.Sprintf("a trap that caught %q, answered with %d", response, response.Status)
 	case message != nil:
-		return fmt.Sprintf("a gate that caught %q", message)
+		return fmt.Sprintf("a trap that caught %q", message)
 	}
-	return fmt.Sprintf("a gate that has caught nothing of %s %s %s", g.match.Client, g.match.Verb, g.match.Resource)
+	return fmt.Sprintf("a trap that has caught nothing of %s %s %s", g.match.Client, g.match.Verb, g.match.Resource)
+}
+
+// streams returns the open watches that the trap keeps back, or did until it
+// was released. The latch opens when another watch starts.
+func (g *Gate) streams() ([]*stream, *latch) {
+	all, started := g.tap.proxy.openStreams()
+	g.tap.mu.Lock()
+	defer g.tap.mu.Unlock()
+	return slices.DeleteFunc(all, func(s *stream) bool { return !g.covers(s.request) }), started
+}
+
+// The caller of each method below holds the tap's lock.
+
+func (g *Gate) hasAll() bool { return g.taken >= max(g.times, 1) }
+
+func (g *Gate) armed() bool {
+	return (!g.hasAll() || g.untilReleased) && !g.released.isOpen() && (g.after == nil || g.after.hasAll())
 }
 
 // wants counts m against the trap and reports whether the trap would take it.
-func (g *Gate) wants(m *Message) bool {
-	if g.message != nil || g.released.isOpen() || g.after != nil && g.after.message == nil || !g.match.Selects(m) {
+func (g *Gate) wants(m *Message, outsideScope bool) bool {
+	if !g.armed() || outsideScope && !g.match.asksFor(m) || !g.match.Selects(m) {
 		return false
 	}
-	if g.skipped < g.match.Skip {
-		g.skipped++
+	if len(g.skipped) < g.match.Skip {
+		g.skipped = append(g.skipped, m)
 		return false
 	}
 	return true
 }
 
-// take gives the trap its message, and starts the clock of a delay.
+// take gives the trap a message, and starts the clock of a delay.
 func (g *Gate) take(m *Message) {
-	g.message = m
-	if g.action == holdResponse || g.action == loseResponse {
+	g.taken++
+	if g.message == nil {
+		g.message = m
+	}
+	if (g.action == lag || g.action == hold && m.Kind == Event) && !slices.Contains(g.watches, watchOf(m)) {
+		g.watches = append(g.watches, watchOf(m))
+	}
+	if g.onResponse() || !g.hasAll() {
 		return
 	}
 	g.caught.open()
@@ -103,56 +160,27 @@ func (g *Gate) take(m *Message) {
 	}
 }
 
-// blocks reports whether the trap keeps back the stream that carries event.
-func (g *Gate) blocks(event *Message) bool {
-	if g.action != hold || g.match.Verb != "watch" || g.released.isOpen() {
+func (g *Gate) onResponse() bool { return g.action == holdResponse || g.action == loseResponse }
+
+// forget makes it as if the trap had not seen a request, where that is still
+// possible. It reports whether the trap gave the request up.
+func (g *Gate) forget(request *Message) bool {
+	g.skipped = slices.DeleteFunc(g.skipped, func(m *Message) bool { return m == request })
+	if g.message != request || !g.onResponse() || g.released.isOpen() {
 		return false
 	}
-	if g.match.IsStream() {
-		return g.match.selectsTarget(event)
-	}
-	return g.message != nil && g.message.Client == event.Client &&
-		g.message.Group == event.Group && g.message.Resource == event.Resource
+	g.message = nil
+	g.taken = 0
+	return true
 }
 
-// latch is a channel that may be closed more than once.
-type latch struct {
-	c    chan struct{}
-	once sync.Once
-}
-
-func newLatch() *latch { return &latch{c: make(chan struct{})} }
-
-func (l *latch) open() { l.once.Do(func() { close(l.c) }) }
-
-func (l *latch) isOpen() bool {
-	select {
-	case <-l.c:
-		return true
-	default:
+// covers reports whether the trap, unless released, keeps back the watch that m opens or comes on.
+func (g *Gate) covers(m *Message) bool {
+	switch {
+	case !g.tap.hears(m):
 		return false
+	case g.action == hold && g.match.IsStream():
+		return g.match.selectsTarget(m)
 	}
-}
-
-func (l *latch) wait(ctx context.Context) error {
-	select {
-	case <-l.c:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	if d <= 0 {
-		return ctx.Err()
-	}
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return slices.Contains(g.watches, watchOf(m))
 }

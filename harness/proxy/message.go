@@ -1,7 +1,9 @@
 package proxy
 
 import (
+	"cmp"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -17,7 +19,7 @@ const (
 	Event    Kind = "watch"
 )
 
-// Fault says what a trap did to a response.
+// Fault says what a trap did to a response or a watch.
 type Fault string
 
 // The faults.
@@ -28,6 +30,10 @@ const (
 	Lost Fault = "lost"
 	// Held is an answer that the client got late.
 	Held Fault = "held"
+	// Stale is a list that was answered with an earlier state of the cluster.
+	Stale Fault = "stale"
+	// Expired is the ERROR event with which the proxy ended a watch.
+	Expired Fault = "expired"
 )
 
 // Message is a request, a response or a watch event. It does not change once
@@ -44,6 +50,11 @@ type Message struct {
 	// Name is empty for a collection, and is the prefix in a request that lets the server pick.
 	Namespace, Name string
 	FieldManager    string
+	// PatchType is the media type of a patch or an apply.
+	PatchType string
+	// StreamedList marks a watch that starts with the objects that exist, which
+	// is how client-go lists from 0.35 on. The answer of a server that cannot stream lacks it.
+	StreamedList bool
 	// Event is a watch event's type, such as MODIFIED.
 	Event string
 	// Status is a response's HTTP status, or 0 if the request was never answered.
@@ -65,6 +76,8 @@ func (m *Message) JSON() []byte { return m.body.json() }
 // IsWrite reports whether the message is a request that changes the cluster, or the answer to one.
 func (m *Message) IsWrite() bool { return isWrite(m.Verb) }
 
+func (m *Message) isList() bool { return m.Verb == "list" || m.StreamedList }
+
 func isWrite(verb string) bool {
 	return slices.Contains([]string{"create", "update", "patch", "apply", "delete", "deletecollection"}, verb)
 }
@@ -78,8 +91,19 @@ func (m *Message) String() string {
 // answer returns the response to m, not yet filled in.
 func (m *Message) answer() *Message {
 	response := *m
-	response.Kind, response.Request, response.body = Response, m, nil
+	response.Kind = Response
+	response.Request = m
+	response.body = nil
 	return &response
+}
+
+// event returns an event of the watch that m opened, not yet filled in.
+func (m *Message) event(at time.Time) *Message {
+	event := *m
+	event.Kind = Event
+	event.Time = at
+	event.StreamedList = false
+	return &event
 }
 
 // describe reads a request as the API server will. It returns nil for a
@@ -96,9 +120,10 @@ func describe(r *http.Request, client Client) *Message {
 		return nil
 	}
 	query := r.URL.Query()
-	watch := query.Has("watch") && query.Get("watch") != "false" && query.Get("watch") != "0"
+	watch := isSet(query, "watch")
 	if len(parts) > 1 && parts[0] == "watch" {
-		watch, parts = true, parts[1:]
+		watch = true
+		parts = parts[1:]
 	}
 	if len(parts) > 2 && parts[0] == "namespaces" && parts[2] != "status" && parts[2] != "finalize" {
 		m.Namespace, parts = parts[1], parts[2:]
@@ -106,12 +131,20 @@ func describe(r *http.Request, client Client) *Message {
 	parts = append(parts, "", "")
 	m.Resource, m.Name, m.Subresource = parts[0], parts[1], parts[2]
 	m.Verb = verbOf(r, m.Name, watch)
+	m.StreamedList = m.Verb == "watch" && isSet(query, "sendInitialEvents")
 	if m.IsWrite() {
-		if m.FieldManager = query.Get("fieldManager"); m.FieldManager == "" {
-			m.FieldManager, _, _ = strings.Cut(r.UserAgent(), "/")
-		}
+		program, _, _ := strings.Cut(r.UserAgent(), "/")
+		m.FieldManager = cmp.Or(query.Get("fieldManager"), program)
+	}
+	if r.Method == http.MethodPatch {
+		m.PatchType, _, _ = strings.Cut(r.Header.Get("Content-Type"), ";")
 	}
 	return m
+}
+
+// isSet reads a boolean parameter as the API server does.
+func isSet(query url.Values, name string) bool {
+	return query.Has(name) && query.Get(name) != "0" && !strings.EqualFold(query.Get(name), "false")
 }
 
 func verbOf(r *http.Request, name string, watch bool) string {

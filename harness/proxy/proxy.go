@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"maps"
 	"net"
 	"net/http"
 	"slices"
@@ -29,7 +30,9 @@ type Proxy struct {
 	// Tokens are looked up by digest, so that timing says nothing about them.
 	peers map[[sha256.Size]byte]*peer
 	// taps is replaced, never changed in place.
-	taps []*Tap
+	taps          []*Tap
+	streams       map[*stream]bool
+	streamStarted *latch
 }
 
 // Client describes one client of the proxy.
@@ -61,7 +64,10 @@ func Start(config *rest.Config) (*Proxy, error) {
 	if err != nil {
 		return nil, fmt.Errorf("starting the proxy: %w", err)
 	}
-	p := &Proxy{upstream: up, url: "https://" + listener.Addr().String(), ca: ca, peers: map[[sha256.Size]byte]*peer{}}
+	p := &Proxy{
+		upstream: up, url: "https://" + listener.Addr().String(), ca: ca,
+		peers: map[[sha256.Size]byte]*peer{}, streams: map[*stream]bool{}, streamStarted: newLatch(),
+	}
 	p.server = &http.Server{
 		Handler:           http.HandlerFunc(p.serve),
 		TLSConfig:         &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12},
@@ -115,10 +121,10 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	client := p.peers[sha256.Sum256([]byte(token))]
 	p.mu.RUnlock()
 	if client == nil {
-		refusal := statusBody(http.StatusUnauthorized, "this proxy serves only the kubeconfigs that it handed out")
+		refused := refusal{http.StatusUnauthorized, "this proxy serves only the kubeconfigs that it handed out"}
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(http.StatusUnauthorized)
-		_, _ = w.Write(refusal)
+		_, _ = w.Write(refused.json())
 		return
 	}
 	client.upstream.forward(w, r, exchange{proxy: p, client: client})
@@ -130,15 +136,25 @@ func (p *Proxy) openTaps() []*Tap {
 	return p.taps
 }
 
-// tapsFor returns the taps that a message concerns.
-func (p *Proxy) tapsFor(m *Message) []*Tap {
-	var taps []*Tap
-	for _, tap := range p.openTaps() {
-		if tap.concerns(m) {
-			taps = append(taps, tap)
-		}
-	}
-	return taps
+// openStreams returns the open watches, and a latch that opens when another starts.
+func (p *Proxy) openStreams() ([]*stream, *latch) {
+	p.mu.RLock()
+	defer p.mu.RUnlock()
+	return slices.Collect(maps.Keys(p.streams)), p.streamStarted
+}
+
+func (p *Proxy) addStream(s *stream) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.streams[s] = true
+	p.streamStarted.open()
+	p.streamStarted = newLatch()
+}
+
+func (p *Proxy) removeStream(s *stream) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.streams, s)
 }
 
 func (p *Proxy) remove(tap *Tap) {

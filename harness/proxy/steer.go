@@ -3,84 +3,109 @@ package proxy
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 )
 
 var errLost = errors.New("the answer was lost by a trap")
 
-// refusal is a trap failing a request.
-type refusal struct {
-	status int
-	body   []byte
-}
-
-func (r refusal) Error() string { return fmt.Sprintf("a trap refused it with status %d", r.status) }
-
 // steer takes one request through the taps. send carries it out and fills in
 // the response. An error means that the client must not get send's answer.
-func steer(ctx context.Context, taps []*Tap, request *Message, send func(response *Message) error) error {
+func (a audience) steer(ctx context.Context, request *Message, send func(response *Message) error) error {
 	request.Time = time.Now()
-	var gate *Gate
+	var trap *Gate
 	var jitter time.Duration
-	locked(taps, func(t *Tap) {
-		t.record(request)
-		jitter += t.jitter()
-		if gate == nil {
-			gate = t.trap(request)
+	a.each(func(l listener) {
+		l.record(request)
+		jitter += l.jitter()
+		if trap == nil {
+			trap = l.offer(request)
 		}
 	})
+
 	response := request.answer()
-	err := detain(ctx, gate, response)
-	locked(taps, func(t *Tap) { t.trafficOf(request.Client).inFlight++ })
+	err := steerRequest(ctx, trap, response)
+	a.each(func(l listener) { l.addInFlight(request.Client, 1) })
 	if err == nil {
 		err = sleep(ctx, jitter)
 	}
 	if err == nil {
-		locked(taps, func(t *Tap) { t.show(request, notice) })
+		a.each(func(l listener) { l.show(request, notice) })
 		err = send(response)
 	}
-	if err == nil && gate != nil {
-		response.Fault = map[action]Fault{holdResponse: Held, loseResponse: Lost}[gate.action]
+	if request.StreamedList && !response.StreamedList && a.forget(request) {
+		// The server cannot stream. The trap waits for the plain list that follows.
+		trap = nil
 	}
-	response.Time = time.Now()
-	locked(taps, func(t *Tap) {
-		t.trafficOf(request.Client).inFlight--
-		t.record(response)
-		if response.Status != 0 {
-			t.show(response, await)
+	if err == nil && trap != nil {
+		switch trap.action {
+		case holdResponse:
+			response.Fault = Held
+		case loseResponse:
+			response.Fault = Lost
 		}
-		if gate != nil && gate.tap == t {
-			gate.response = response
+	}
+
+	response.Time = time.Now()
+	last := false
+	a.each(func(l listener) {
+		l.addInFlight(request.Client, -1)
+		l.record(response)
+		if response.Status != 0 {
+			l.show(response, await)
+		}
+		if trap != nil && trap.tap == l.tap {
+			trap.response = response
+			last = trap.hasAll() && !trap.untilReleased
 		}
 	})
-	if gate == nil {
+	if last {
+		defer trap.done.open()
+	}
+	if err != nil {
 		return err
 	}
-	defer gate.done.open()
-	switch response.Fault {
-	case Held:
-		gate.caught.open()
-		return gate.released.wait(ctx)
-	case Lost:
-		gate.caught.open()
-		return errLost
-	default:
-		return err
-	}
+	return steerResponse(ctx, trap, response)
 }
 
-// detain does what a trap does to a request before it is sent on.
-func detain(ctx context.Context, gate *Gate, response *Message) error {
+// steerRequest does what a trap does to a request before it is sent on.
+func steerRequest(ctx context.Context, trap *Gate, response *Message) error {
 	switch {
-	case gate == nil:
-	case gate.action == hold:
-		defer func() { response.Held = time.Since(response.Request.Time) }()
-		return gate.released.wait(ctx)
-	case gate.action == fail:
-		refused := refusal{gate.status, statusBody(gate.status, "wedge's schedule failed this request")}
-		response.Status, response.Fault, response.body = gate.status, Failed, &body{raw: refused.body}
+	case trap == nil:
+	case trap.action == hold:
+		err := trap.released.wait(ctx)
+		response.Held = time.Since(response.Request.Time)
+		return err
+	case trap.action == fail:
+		refused := refusal{trap.status, "wedge's schedule failed this request"}
+		response.Status = trap.status
+		response.Fault = Failed
+		response.body = &body{raw: refused.json()}
 		return refused
 	}
 	return nil
+}
+
+// steerResponse does what a trap does to an answer before the client gets it.
+func steerResponse(ctx context.Context, trap *Gate, response *Message) error {
+	switch response.Fault {
+	case Held:
+		trap.caught.open()
+		return trap.released.wait(ctx)
+	case Lost:
+		trap.caught.open()
+		return errLost
+	}
+	return nil
+}
+
+// forget takes a request back from the traps, and reports whether one that had it gave it up.
+func (a audience) forget(request *Message) (gaveUp bool) {
+	a.each(func(l listener) {
+		for _, trap := range l.tap.traps {
+			if trap.forget(request) {
+				gaveUp = true
+			}
+		}
+	})
+	return gaveUp
 }

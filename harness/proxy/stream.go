@@ -3,6 +3,7 @@ package proxy
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"time"
@@ -21,7 +22,8 @@ const (
 // the API server's events, and Read takes them through the taps in that order.
 type stream struct {
 	ctx     context.Context
-	cancel  context.CancelFunc
+	cancel  context.CancelCauseFunc
+	closed  *latch
 	proxy   *Proxy
 	request *Message
 	source  io.ReadCloser
@@ -42,16 +44,20 @@ type frame struct {
 	arrived time.Time
 
 	event *Message // set once the taps have been asked about it
-	taps  []*Tap
+	taps  audience
 	due   time.Time
+
+	// reached is set in a frame that carries nothing. It opens once all before it has been sent.
+	reached *latch
 }
 
 func newStream(ctx context.Context, p *Proxy, request *Message, answer *http.Response) *stream {
 	s := &stream{
 		proxy: p, request: request, source: answer.Body, framing: framingOf(answer.Header.Get("Content-Type")),
-		queue: make(chan *frame, maxHeldEvents), room: semaphore.NewWeighted(maxHeldBytes),
+		queue: make(chan *frame, maxHeldEvents), room: semaphore.NewWeighted(maxHeldBytes), closed: newLatch(),
 	}
-	s.ctx, s.cancel = context.WithCancel(ctx)
+	s.ctx, s.cancel = context.WithCancelCause(ctx)
+	p.addStream(s)
 	go s.fill()
 	return s
 }
@@ -90,53 +96,72 @@ func (s *stream) Read(p []byte) (int, error) {
 			}
 		}
 		copied := copy(p[n:], s.unsent)
-		s.unsent, n = s.unsent[copied:], n+copied
+		s.unsent = s.unsent[copied:]
+		n += copied
 	}
 	return n, nil
 }
 
 // advance lets the next frame through, or ends the stream. It reports false if
 // it would have to wait for that and may not.
-func (s *stream) advance(wait bool) bool {
+func (s *stream) advance(mayWait bool) bool {
 	if s.head == nil {
-		if !wait && len(s.queue) == 0 {
+		if !mayWait && len(s.queue) == 0 {
 			return false
 		}
 		select {
 		case s.head = <-s.queue:
 		case <-s.ctx.Done():
-			s.err = s.ctx.Err()
+			s.end()
 			return true
 		}
 	}
 	f := s.head
+	if f.reached != nil {
+		// What Read has gathered so far has not been sent yet.
+		if mayWait {
+			f.reached.open()
+			s.head = nil
+		}
+		return mayWait
+	}
 	if f.event == nil {
 		s.examine(f)
 	}
 	for {
-		gate, early := s.blocker(f), time.Until(f.due)
+		trap := s.blocker(f)
+		early := time.Until(f.due)
 		switch {
-		case gate == nil && early <= 0:
+		case s.ctx.Err() != nil: // Asked after blocker, since a watch expires before its trap is released.
+			s.end()
+			return true
+		case trap == nil && early <= 0:
 			s.deliver(f)
 			return true
-		case !wait:
+		case !mayWait:
 			return false
-		case gate != nil:
-			s.err = gate.released.wait(s.ctx)
+		case trap != nil:
+			_ = trap.released.wait(s.ctx)
 			s.lastHeld = time.Now()
 		default:
-			s.err = sleep(s.ctx, early)
-		}
-		if s.err != nil {
-			return true
+			_ = sleep(s.ctx, early)
 		}
 	}
 }
 
+// end ends a stream whose context is done.
+func (s *stream) end() {
+	if expired, ok := errors.AsType[expiry](context.Cause(s.ctx)); ok {
+		s.expire(expired.by)
+		return
+	}
+	s.err = s.ctx.Err()
+}
+
 // examine works out which taps a frame concerns, and offers it to their traps.
 func (s *stream) examine(f *frame) {
-	event := *s.request
-	event.Kind, event.Time, f.event = Event, f.arrived, &event
+	event := s.request.event(f.arrived)
+	f.event = event
 	if f.err != nil || len(s.proxy.openTaps()) == 0 {
 		return
 	}
@@ -144,43 +169,74 @@ func (s *stream) examine(f *frame) {
 	if eventType == "" || eventType == "BOOKMARK" {
 		return
 	}
-	event.Event, event.body = eventType, &body{raw: object}
+	event.Event = eventType
+	event.body = &body{raw: object}
 	event.Namespace, event.Name = event.body.identify()
-	f.taps, f.due = s.proxy.tapsFor(&event), f.arrived
-	locked(f.taps, func(t *Tap) {
-		t.trap(&event)
-		f.due = f.due.Add(t.jitter())
+	f.taps = s.proxy.audienceOf(event)
+	f.due = f.arrived
+	f.taps.each(func(l listener) {
+		l.offer(event)
+		f.due = f.due.Add(l.jitter())
 	})
 }
 
-// blocker returns a gate that keeps this stream back. Any tap's will do: an
+// blocker returns a trap that keeps this stream back. Any tap's will do: an
 // event that concerns none must still not overtake one that is held.
 func (s *stream) blocker(f *frame) *Gate {
-	var blocker *Gate
-	locked(s.proxy.openTaps(), func(t *Tap) {
-		for _, g := range t.gates {
-			if blocker == nil && t.hears(f.event) && g.blocks(f.event) {
-				blocker = g
-			}
+	for _, tap := range s.proxy.openTaps() {
+		if trap := tap.blocker(f.event); trap != nil {
+			return trap
 		}
-	})
-	return blocker
+	}
+	return nil
+}
+
+func (t *Tap) blocker(event *Message) *Gate {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, trap := range t.traps {
+		if trap.covers(event) && !trap.released.isOpen() {
+			return trap
+		}
+	}
+	return nil
 }
 
 func (s *stream) deliver(f *frame) {
 	if len(f.taps) > 0 {
 		delivered := *f.event
-		delivered.Time, delivered.Held = time.Now(), max(s.lastHeld.Sub(f.arrived), 0)
-		locked(f.taps, func(t *Tap) {
-			t.record(&delivered)
-			t.show(&delivered, await, notice)
+		delivered.Time = time.Now()
+		delivered.Held = max(s.lastHeld.Sub(f.arrived), 0)
+		f.taps.each(func(l listener) {
+			l.record(&delivered)
+			l.show(&delivered, await, notice)
 		})
 	}
 	s.room.Release(f.weight())
-	s.head, s.unsent, s.err = nil, f.raw, f.err
+	s.head = nil
+	s.unsent, s.err = f.raw, f.err
+}
+
+// drain waits until the events that are queued now have been sent, or the stream has ended.
+func (s *stream) drain(ctx context.Context) error {
+	reached := newLatch()
+	for queue := s.queue; ; {
+		select {
+		case queue <- &frame{reached: reached}:
+			queue = nil
+		case <-reached.c:
+			return nil
+		case <-s.closed.c:
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
 }
 
 func (s *stream) Close() error {
-	s.cancel()
+	s.cancel(nil)
+	s.proxy.removeStream(s)
+	s.closed.open()
 	return s.source.Close()
 }

@@ -4,177 +4,143 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/wedge-k8s/wedge/harness/proxy"
+	"github.com/wedge-k8s/wedge/harness/schedule/internal/history"
 )
 
-// longest bounds every duration, so that a schedule always ends.
-const longest = time.Hour
+const (
+	// longest bounds every duration, so that a schedule always ends.
+	longest = time.Hour
+	// maxFaults is how many faults are reported of one schedule.
+	maxFaults = 20
+)
 
-type matches map[string]*proxy.Match
+// Fault is one thing that is wrong with a schedule.
+type Fault struct {
+	// Path leads to it by YAML keys and by indexes from 0, as in steps, 2 or matchers, evict, when.
+	Path []string
+	Err  error
+}
 
-// compile checks the schedule and returns its matchers, ready for the proxy.
-func (s *Schedule) compile() (matches, error) {
+func (f *Fault) Error() string { return f.Err.Error() }
+
+// Unwrap returns the cause.
+func (f *Fault) Unwrap() error { return f.Err }
+
+// Validate returns nil, or a [*Fault] for each thing that is wrong, joined as by [errors.Join].
+func (s *Schedule) Validate() error {
+	_, faults := s.compile("")
+	return joined(faults)
+}
+
+func joined(faults []*Fault) error {
+	var all []error
+	for _, fault := range faults {
+		all = append(all, fault)
+	}
+	return errors.Join(all...)
+}
+
+// compiled is a schedule that is ready for the proxy.
+type compiled struct {
+	*Schedule
+	matches map[string]*proxy.Match
+	history *history.History
+	// ends gives, for each step that ends an earlier one's hold, that step's index.
+	ends   map[int]int
+	faults []*Fault
+}
+
+// compile checks the schedule and prepares it for the trial of that name, which may be empty.
+func (s *Schedule) compile(trial string) (*compiled, []*Fault) {
+	c := &compiled{Schedule: s, matches: map[string]*proxy.Match{}, history: history.New(), ends: map[int]int{}}
 	switch {
 	case s.Version != Version:
-		return nil, fmt.Errorf("the schedule must say \"version: %d\"", Version)
+		c.fault(fmt.Errorf("the schedule must say \"version: %d\"", Version), "version")
 	case len(s.Steps) == 0:
-		return nil, errors.New("the schedule has no steps")
+		c.fault(errors.New("the schedule has no steps"), "steps")
 	case s.Timeout < 0 || s.Timeout > longest:
-		return nil, fmt.Errorf("timeout must lie between 0s and %s", longest)
+		c.fault(fmt.Errorf("timeout must lie between 0s and %s", longest), "timeout")
 	}
-	compiled, names := matches{}, slices.Sorted(maps.Keys(s.Matchers))
-	for _, name := range names {
-		match, err := s.Matchers[name].compile()
-		if err != nil {
-			return nil, fmt.Errorf("matcher %q: %w", name, err)
-		}
-		compiled[name] = match
-	}
-	for _, name := range names {
-		if err := s.link(name, compiled); err != nil {
-			return nil, fmt.Errorf("matcher %q: after: %w", name, err)
+	c.compileMatchers(trial)
+	c.checkSteps()
+	for i, name := range s.Witness {
+		if err := c.checkName(name); err != nil {
+			c.fault(fmt.Errorf("witness: %w", err), "witness", strconv.Itoa(i))
 		}
 	}
-	checker := stepChecker{matches: compiled, held: map[string]int{}}
-	for i, step := range s.Steps {
-		if err := checker.check(step); err != nil {
-			return nil, fmt.Errorf("step %d: %w", i+1, err)
-		}
+	if err := c.checkName(s.Fatal); s.Fatal != "" && err != nil {
+		c.fault(fmt.Errorf("fatal: %w", err), "fatal")
 	}
-	for _, name := range s.Witness {
-		if _, err := compiled.find(name); err != nil {
-			return nil, fmt.Errorf("witness: %w", err)
-		}
-	}
-	if _, err := compiled.find(s.Fatal); s.Fatal != "" && err != nil {
-		return nil, fmt.Errorf("fatal: %w", err)
-	}
-	return compiled, nil
+	return c, c.faults
 }
 
-func (m matches) find(name string) (*proxy.Match, error) {
-	if match := m[name]; match != nil {
-		return match, nil
+func (c *compiled) fault(err error, path ...string) {
+	if !c.full() {
+		c.faults = append(c.faults, &Fault{Path: slices.DeleteFunc(path, func(key string) bool { return key == "" }), Err: err})
 	}
-	return nil, fmt.Errorf("no matcher is named %q (there are: %s)", name, strings.Join(slices.Sorted(maps.Keys(m)), ", "))
 }
 
-func (s *Schedule) link(name string, compiled matches) (err error) {
-	after := s.Matchers[name].After
-	for next, hops := after, 0; next != ""; next, hops = s.Matchers[next].After, hops+1 {
-		if hops > len(s.Matchers) {
+func (c *compiled) full() bool { return len(c.faults) == maxFaults }
+
+func (c *compiled) checkName(name string) error {
+	if _, ok := c.Matchers[name]; ok || c.full() {
+		return nil
+	}
+	return fmt.Errorf("no matcher is named %q (there are: %s)", name, strings.Join(slices.Sorted(maps.Keys(c.Matchers)), ", "))
+}
+
+func (c *compiled) compileMatchers(trial string) {
+	env, err := conditionEnv()
+	if err != nil {
+		c.fault(err)
+		return
+	}
+	for name, matcher := range c.Matchers {
+		c.matches[name] = matcher.match(trial)
+	}
+	ending := map[string]bool{"": true}
+	for _, name := range slices.Sorted(maps.Keys(c.Matchers)) {
+		if c.full() {
+			return
+		}
+		matcher, match := c.Matchers[name], c.matches[name]
+		blame := func(key string, err error) { c.fault(fmt.Errorf("matcher %q: %w", name, err), "matchers", name, key) }
+		if key, err := matcher.check(); err != nil {
+			blame(key, err)
+		}
+		if matcher.When != "" {
+			match.When, err = compileCondition(env, matcher.When, c.history)
+			if err != nil {
+				blame("when", fmt.Errorf("when: %w", err))
+			}
+		}
+		if needsHistory(matcher.When) {
+			c.history.Follow(matcher.Resource)
+		}
+		if matcher.After != "" {
+			match.After = c.matches[matcher.After]
+			if err := c.checkAfter(name, ending); err != nil {
+				blame("after", fmt.Errorf("after: %w", err))
+			}
+		}
+	}
+}
+
+// checkAfter follows a matcher's chain of afters. ending holds those whose chain is known to end.
+func (c *compiled) checkAfter(name string, ending map[string]bool) error {
+	chain := map[string]bool{}
+	for next := name; !ending[next]; next = c.Matchers[next].After {
+		if chain[next] {
 			return errors.New("the matchers wait for each other in a circle")
 		}
+		chain[next] = true
 	}
-	if after != "" {
-		compiled[name].After, err = compiled.find(after)
-	}
-	return err
-}
-
-func (m Matcher) compile() (*proxy.Match, error) {
-	verbs := []string{"get", "list", "watch", "create", "update", "patch", "apply", "delete", "deletecollection", "write", "act"}
-	_, badPattern := path.Match(m.Name, "")
-	switch {
-	case m == Matcher{}:
-		return nil, errors.New("it is empty, and would match everything")
-	case m.Verb != "" && !slices.Contains(verbs, m.Verb):
-		return nil, fmt.Errorf("verb %q is none of %s", m.Verb, strings.Join(verbs, ", "))
-	case !slices.Contains([]string{"", "*", "ADDED", "MODIFIED", "DELETED", "ERROR"}, m.Event):
-		return nil, fmt.Errorf("event %q is none of ADDED, MODIFIED, DELETED, ERROR and *", m.Event)
-	case m.Event != "" && m.Verb != "watch":
-		return nil, errors.New("event needs \"verb: watch\"")
-	case m.Verb == "watch" && (m.Status != 0 || m.FieldManager != "" || m.Subresource != ""):
-		return nil, errors.New("a watch has no status, fieldManager or subresource")
-	case m.Resource != strings.ToLower(m.Resource) || strings.ContainsAny(m.Resource, "./"):
-		return nil, fmt.Errorf("resource %q must be a lower-case plural with no group or subresource, such as pods", m.Resource)
-	case m.Status != 0 && (m.Status < 100 || m.Status > 599):
-		return nil, fmt.Errorf("status %d is no HTTP status", m.Status)
-	case m.Skip < 0:
-		return nil, errors.New("skip cannot be negative")
-	case badPattern != nil:
-		return nil, fmt.Errorf("name %q: %w", m.Name, badPattern)
-	}
-	match := &proxy.Match{
-		Client: m.Client, Verb: m.Verb, Resource: m.Resource, Subresource: m.Subresource, Name: m.Name,
-		FieldManager: m.FieldManager, Event: m.Event, Status: m.Status, Skip: m.Skip,
-	}
-	if m.When == "" {
-		return match, nil
-	}
-	var err error
-	match.When, err = compileCondition(m.When)
-	return match, err
-}
-
-// stepChecker follows the steps in order, and knows what each leaves held or stopped.
-type stepChecker struct {
-	matches matches
-	held    map[string]int
-	stopped bool
-}
-
-func (c *stepChecker) check(step Step) error {
-	actions := step.actions()
-	if len(actions) != 1 {
-		return fmt.Errorf("a step has exactly one action, and this one has %d", len(actions))
-	}
-	a := actions[0]
-	switch {
-	case min(step.Wait, step.For, step.Timeout) < 0 || max(step.Wait, step.For, step.Timeout) > longest:
-		return fmt.Errorf("a duration must lie between 0s and %s", longest)
-	case step.Status != 0 && (a.verb != fail || step.Status < 400 || step.Status > 599):
-		return errors.New("status goes with fail, and lies between 400 and 599")
-	case step.For != 0 && a.verb != delay && a.verb != quiet:
-		return errors.New("for goes with delay or quiet")
-	case step.For == 0 && a.verb == delay:
-		return errors.New("delay needs for, as in \"for: 2s\"")
-	}
-	switch a.verb {
-	case quiet, wait:
-		return nil
-	case stop, start, restart:
-		return c.checkProcess(a)
-	default:
-		return c.checkTraffic(a)
-	}
-}
-
-func (c *stepChecker) checkProcess(a action) error {
-	switch {
-	case a.target != "subject":
-		return fmt.Errorf("%s takes the word \"subject\", not %q", a.verb, a.target)
-	case a.verb == start && !c.stopped:
-		return errors.New("start has no stop before it")
-	case a.verb != start && c.stopped:
-		return errors.New("the subject is stopped already")
-	}
-	c.stopped = a.verb == stop
-	return nil
-}
-
-func (c *stepChecker) checkTraffic(a action) error {
-	match, err := c.matches.find(a.target)
-	if err != nil {
-		return err
-	}
-	requestsOnly := a.verb == holdResponse || a.verb == loseResponse || a.verb == fail
-	switch {
-	case match.Status != 0 && a.verb != await && a.verb != touch:
-		return fmt.Errorf("%q has a status, which is known only after a request was sent: it cannot be used with %s", a.target, a.verb)
-	case requestsOnly && (match.Verb == "watch" || match.Verb == "act"), a.verb == touch && match.Verb == "act":
-		return fmt.Errorf("%s cannot be used with %q, whose verb is %s", a.verb, a.target, match.Verb)
-	case a.verb == release && c.held[a.target] == 0:
-		return fmt.Errorf("nothing is held under %q at this point", a.target)
-	case a.verb == release:
-		c.held[a.target]--
-	case a.verb == hold || a.verb == holdResponse:
-		c.held[a.target]++
-	}
-	return nil
+	maps.Copy(ending, chain)
+	return c.checkName(c.Matchers[name].After)
 }

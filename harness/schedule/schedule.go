@@ -3,25 +3,14 @@
 package schedule
 
 import (
-	"bytes"
-	"cmp"
-	"errors"
-	"fmt"
-	"io"
-	"regexp"
-	"strings"
+	"slices"
 	"time"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // Version is the version of the format that this package writes.
 const Version = 1
 
-const (
-	maxSize        = 1 << 20
-	defaultTimeout = 30 * time.Second
-)
+const defaultTimeout = 30 * time.Second
 
 // Schedule is a list of steps over named matchers.
 type Schedule struct {
@@ -51,85 +40,48 @@ type Undisturbed struct {
 // AnyNumber is the count of a kind of which there may be any number.
 const AnyNumber = -1
 
-// Matcher is a proxy.Match as data.
-type Matcher struct {
-	Client       string `yaml:"client,omitempty"`
-	Verb         string `yaml:"verb,omitempty"`
-	Resource     string `yaml:"resource,omitempty"`
-	Subresource  string `yaml:"subresource,omitempty"`
-	Name         string `yaml:"name,omitempty"`
-	FieldManager string `yaml:"fieldManager,omitempty"`
-	Event        string `yaml:"event,omitempty"`
-	Status       int    `yaml:"status,omitempty"`
-	// When is a CEL condition on object, a request's body or an event's object,
-	// and on response. One that cannot be evaluated, as on a missing field, is false.
-	When string `yaml:"when,omitempty"`
-	// After names another matcher.
-	After string `yaml:"after,omitempty"`
-	Skip  int    `yaml:"skip,omitempty"`
+// Clients returns the names of the clients that the schedule speaks of, sorted.
+func (s *Schedule) Clients() []string {
+	var names []string
+	for _, matcher := range s.Matchers {
+		names = append(names, matcher.Client)
+	}
+	for _, step := range s.Steps {
+		names = append(names, step.Quiet)
+	}
+	return sortedSet(names, "")
 }
 
-// Parse reads a schedule and checks it.
-func Parse(data []byte) (*Schedule, error) {
-	if len(data) > maxSize {
-		return nil, fmt.Errorf("a schedule may have at most %d KiB", maxSize>>10)
-	}
-	// A later version's unknown fields must not hide the real cause.
-	var header struct{ Version int }
-	if yaml.Unmarshal(data, &header) == nil && header.Version > Version {
-		return nil, fmt.Errorf("the schedule has format version %d, and this wedge reads only up to %d", header.Version, Version)
-	}
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	decoder.KnownFields(true)
-	var s Schedule
-	if err := decoder.Decode(&s); errors.Is(err, io.EOF) {
-		return nil, errors.New("the schedule is empty")
-	} else if err != nil {
-		return nil, plainYAMLError(err)
-	}
-	for {
-		var more any
-		if err := decoder.Decode(&more); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil || more != nil {
-			return nil, errors.New("a schedule is one YAML document, and this file has more")
+// Subjects returns the subjects that the schedule stops, starts or fails over by name, sorted.
+// The word "subject" is not among them.
+func (s *Schedule) Subjects() []string {
+	var names []string
+	for _, step := range s.Steps {
+		if a := step.action(); a.verb.onSubject() {
+			names = append(names, a.target)
 		}
 	}
-	if _, err := s.compile(); err != nil {
-		return nil, err
-	}
-	return &s, nil
+	return sortedSet(names, mainSubject)
 }
 
-var (
-	unknownField = regexp.MustCompile(`field (\S+) not found in type schedule\.(\w+)`)
-	wrongType    = regexp.MustCompile("cannot unmarshal !!\\w+ ?(`[^`]*`)? into ([^\\s;]+)")
-)
+func sortedSet(names []string, except string) []string {
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == except })
+}
 
-// plainYAMLError says the parser's complaints without Go's type names.
-func plainYAMLError(err error) error {
-	var typeErr *yaml.TypeError
-	if strings.Contains(err.Error(), "cannot start any token") {
-		return fmt.Errorf("%w, such as a tab or a Markdown fence", err)
-	} else if !errors.As(err, &typeErr) {
-		return err
-	}
-	wanted := map[string]string{"time.Duration": "a duration such as 2s", "int": "a number without quotes", "string": "a word", "[]string": "a list", "[]schedule.Step": "a list"}
-	text := unknownField.ReplaceAllStringFunc(strings.Join(typeErr.Errors, "; "), func(s string) string {
-		parts := unknownField.FindStringSubmatch(s)
-		return fmt.Sprintf("a %s has no field %q", strings.ToLower(parts[2]), parts[1])
+// DisturbsOthers reports whether the schedule could affect other trials on the
+// same control plane, where each trial has the named subject to itself and shares any other.
+func (s *Schedule) DisturbsOthers(subject string) bool {
+	return slices.ContainsFunc(s.Steps, func(step Step) bool {
+		a := step.action()
+		if a.verb.onSubject() {
+			return a.target != mainSubject && a.target != subject
+		}
+		if !a.verb.steers() {
+			return false
+		}
+		// These reach beyond the trial's own objects.
+		m := s.Matchers[a.target]
+		return m.Client != subject && (m.Verb == "watch" || m.Verb == "list" || m.namesOneNamespace())
 	})
-	return errors.New(wrongType.ReplaceAllStringFunc(text, func(s string) string {
-		parts := wrongType.FindStringSubmatch(s)
-		return fmt.Sprintf("%s is not %s", cmp.Or(parts[1], "this"), cmp.Or(wanted[parts[2]], "a mapping of keys to values"))
-	}))
-}
-
-// YAML returns the schedule in the form that [Parse] reads.
-func (s *Schedule) YAML() ([]byte, error) {
-	var out bytes.Buffer
-	encoder := yaml.NewEncoder(&out)
-	encoder.SetIndent(2)
-	err := errors.Join(encoder.Encode(s), encoder.Close())
-	return out.Bytes(), err
 }

@@ -8,30 +8,56 @@ import (
 
 // Step has exactly one action.
 type Step struct {
-	// Each of these names a matcher.
-	Hold         string `yaml:"hold,omitempty"`
+	// Hold keeps back the request, act or event of a matcher, or a whole watch.
+	Hold string `yaml:"hold,omitempty"`
+	// HoldResponse lets a matcher's request commit, and keeps back its answer.
 	HoldResponse string `yaml:"holdResponse,omitempty"`
+	// LoseResponse lets a matcher's request commit, and breaks the connection in place of its answer.
 	LoseResponse string `yaml:"loseResponse,omitempty"`
-	Fail         string `yaml:"fail,omitempty"`
-	Delay        string `yaml:"delay,omitempty"`
-	Release      string `yaml:"release,omitempty"`
-	Await        string `yaml:"await,omitempty"`
-	Touch        string `yaml:"touch,omitempty"`
-	// Quiet names a client.
+	// Fail refuses a matcher's request, which is never sent on.
+	Fail string `yaml:"fail,omitempty"`
+	// Delay holds a matcher's traffic for a time.
+	Delay string `yaml:"delay,omitempty"`
+	// Lag answers a matcher's lists with an older state where the API allows it,
+	// and keeps back the watches that follow them, until it is released.
+	Lag string `yaml:"lag,omitempty"`
+	// Release ends the oldest hold, lag or lasting failure of a matcher.
+	Release string `yaml:"release,omitempty"`
+	// Expire ends a matcher's watch with 410. What is held of it is never delivered.
+	Expire string `yaml:"expire,omitempty"`
+	// Await waits for a matcher's request to be answered, or its event delivered.
+	Await string `yaml:"await,omitempty"`
+	// Touch annotates the object of a matcher's first match.
+	Touch string `yaml:"touch,omitempty"`
+	// Quiet waits until a client has nothing under way.
 	Quiet string `yaml:"quiet,omitempty"`
-	// Each of these is the word "subject".
-	Stop    string `yaml:"stop,omitempty"`
-	Start   string `yaml:"start,omitempty"`
+	// Stop kills the subject of that name, or the main one for the word "subject".
+	Stop string `yaml:"stop,omitempty"`
+	// Start starts a subject that was stopped.
+	Start string `yaml:"start,omitempty"`
+	// Restart is Stop and then Start.
 	Restart string `yaml:"restart,omitempty"`
+	// Failover kills a subject's leader, so that its other replica takes over.
+	Failover string `yaml:"failover,omitempty"`
 	// Wait lets time pass.
 	Wait time.Duration `yaml:"wait,omitempty"`
 
 	// Status is the HTTP status of Fail. The default is 500.
 	Status int `yaml:"status,omitempty"`
+	// Times is how many requests Fail refuses before it fires. The default is 1.
+	Times int `yaml:"times,omitempty"`
+	// UntilReleased makes Fail go on refusing until a Release, or the schedule's end.
+	UntilReleased bool `yaml:"untilReleased,omitempty"`
+	// AsOf names the matcher whose first write or event is the last that Lag's lists know of.
+	AsOf string `yaml:"asOf,omitempty"`
 	// For is how long Delay holds, or how long Quiet wants silence.
-	For     time.Duration `yaml:"for,omitempty"`
+	For time.Duration `yaml:"for,omitempty"`
+	// Timeout is how long the step may take to fire.
 	Timeout time.Duration `yaml:"timeout,omitempty"`
 }
+
+// mainSubject is how a step names the scenario's main subject, whatever that is called.
+const mainSubject = "subject"
 
 type verb string
 
@@ -41,15 +67,26 @@ const (
 	loseResponse verb = "loseResponse"
 	fail         verb = "fail"
 	delay        verb = "delay"
+	lag          verb = "lag"
 	release      verb = "release"
+	expire       verb = "expire"
 	await        verb = "await"
 	touch        verb = "touch"
 	quiet        verb = "quiet"
 	stop         verb = "stop"
 	start        verb = "start"
 	restart      verb = "restart"
+	failover     verb = "failover"
 	wait         verb = "wait"
 )
+
+// onSubject reports whether the verb's target is a subject.
+func (v verb) onSubject() bool { return slices.Contains([]verb{stop, start, restart, failover}, v) }
+
+// steers reports whether the verb does something to the traffic of its target, a matcher.
+func (v verb) steers() bool {
+	return slices.Contains([]verb{hold, holdResponse, loseResponse, fail, delay, lag, expire}, v)
+}
 
 type action struct {
 	verb   verb
@@ -59,8 +96,9 @@ type action struct {
 func (s Step) actions() []action {
 	all := []action{
 		{hold, s.Hold}, {holdResponse, s.HoldResponse}, {loseResponse, s.LoseResponse}, {fail, s.Fail},
-		{delay, s.Delay}, {release, s.Release}, {await, s.Await}, {touch, s.Touch}, {quiet, s.Quiet},
-		{stop, s.Stop}, {start, s.Start}, {restart, s.Restart},
+		{delay, s.Delay}, {lag, s.Lag}, {release, s.Release}, {expire, s.Expire},
+		{await, s.Await}, {touch, s.Touch}, {quiet, s.Quiet},
+		{stop, s.Stop}, {start, s.Start}, {restart, s.Restart}, {failover, s.Failover},
 	}
 	if s.Wait != 0 {
 		all = append(all, action{wait, s.Wait.String()})
@@ -75,14 +113,29 @@ func (s Step) action() action {
 	return action{}
 }
 
+// lasts reports whether the step's effect goes on until a later step ends it.
+func (s Step) lasts() bool {
+	return s.Hold != "" || s.HoldResponse != "" || s.Lag != "" || s.UntilReleased
+}
+
 // String describes the step, as in "hold retry".
 func (s Step) String() string {
 	a := s.action()
-	switch {
-	case s.Status != 0:
-		return fmt.Sprintf("%s %s with %d", a.verb, a.target, s.Status)
-	case s.For != 0:
-		return fmt.Sprintf("%s %s for %s", a.verb, a.target, s.For)
+	text := fmt.Sprintf("%s %s", a.verb, a.target)
+	if s.Status != 0 {
+		text += fmt.Sprintf(" with %d", s.Status)
 	}
-	return fmt.Sprintf("%s %s", a.verb, a.target)
+	if s.Times > 1 {
+		text += fmt.Sprintf(" %d times", s.Times)
+	}
+	if s.UntilReleased {
+		text += " until released"
+	}
+	if s.AsOf != "" {
+		text += " as of " + s.AsOf
+	}
+	if s.For != 0 {
+		text += " for " + s.For.String()
+	}
+	return text
 }

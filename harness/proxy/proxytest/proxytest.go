@@ -1,5 +1,5 @@
 // Package proxytest puts the proxy into an ordinary Go or Ginkgo test, with
-// Gomega matchers for its gates.
+// Gomega matchers for its traps.
 package proxytest
 
 import (
@@ -31,7 +31,7 @@ func Wrap(t T, config *rest.Config) (*rest.Config, *proxy.Tap) {
 	return p.Config("controller"), p.Tap(proxy.TapOptions{})
 }
 
-// HaveCaught succeeds once a gate has its message.
+// HaveCaught succeeds once a trap has its message.
 func HaveCaught() types.GomegaMatcher {
 	return gcustom.MakeMatcher(func(g *proxy.Gate) (bool, error) {
 		select {
@@ -43,7 +43,7 @@ func HaveCaught() types.GomegaMatcher {
 	}).WithTemplate("Expected {{.Actual}} {{.To}} have caught a message")
 }
 
-// BeAnsweredWith succeeds once the request that a gate caught has been answered with that HTTP status.
+// BeAnsweredWith succeeds once the request that a trap caught has been answered with that HTTP status.
 func BeAnsweredWith(status int) types.GomegaMatcher {
 	return gcustom.MakeMatcher(func(g *proxy.Gate) (bool, error) {
 		response := g.Response()
