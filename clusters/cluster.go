@@ -2,7 +2,9 @@ package clusters
 
 import (
 	"context"
+	"fmt"
 
+	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/client-go/rest"
 )
 
@@ -16,6 +18,18 @@ type Spec struct {
 	DRA bool
 	// FeatureGates are set on the API server.
 	FeatureGates map[string]bool
+}
+
+// Check says why the spec's version of Kubernetes cannot give what the spec asks for.
+func (s Spec) Check() error {
+	release, err := version.ParseGeneric(s.Kubernetes)
+	if err != nil {
+		return fmt.Errorf("the API server's version: %w", err)
+	}
+	if s.DRA && release.Minor() < 32 {
+		return fmt.Errorf("dynamic resource allocation needs Kubernetes 1.32 or later, not %s", s.Kubernetes)
+	}
+	return nil
 }
 
 // Cluster is a running cluster that wedge made and will delete.

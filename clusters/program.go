@@ -10,6 +10,14 @@ type Program struct {
 	// Manifests are files and folders of the module, such as its CRDs, that are
 	// kept beside each binary so that they are always of the binary's version.
 	Manifests []string
+	// Kustomize says that a kustomization among Manifests is built. Its folder is
+	// then kept with nothing in it but the result.
+	Kustomize bool
+	// Image is a repository of upstream's images whose tags are the program's versions.
+	Image string
+	// Distributions gives, by their names in --use, the Go modules of products that
+	// are built on the program. A release of one stands for the version that it requires.
+	Distributions map[string]string
 	// ImagePaths are where to look for the binary in an image whose entry point is not it.
 	ImagePaths []string
 }

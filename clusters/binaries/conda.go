@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
@@ -78,7 +77,7 @@ func (c *conda) versions(ctx context.Context, program clusters.Program) ([]strin
 	// The clients' own defaults retry a dead server for minutes.
 	search.Env = append(search.Env, "CONDA_REMOTE_CONNECT_TIMEOUT_SECS=4", "CONDA_REMOTE_MAX_RETRIES=0",
 		"MAMBA_REMOTE_CONNECT_TIMEOUT_SECS=4", "MAMBA_REMOTE_MAX_RETRIES=0")
-	out, err := process.Output(ctx, search)
+	out, err := runTool(ctx, search)
 	if err != nil {
 		if ctx.Err() == nil {
 			c.unreachable = err
@@ -132,8 +131,9 @@ func (c *conda) get(ctx context.Context, program clusters.Program, version, work
 	if err != nil {
 		return "", err
 	}
-	spec, prefix := pkg+"=="+strings.TrimPrefix(version, "v"), filepath.Join(work, "env")
-	create, err := condaCommand("create", "--yes", "--quiet", "--no-deps", "--prefix", prefix, spec)
+	spec := pkg + "==" + strings.TrimPrefix(version, "v")
+	prefix := filepath.Join(work, "env")
+	create, err := condaCommand("create", "--yes", "--no-deps", "--prefix", prefix, spec)
 	if err != nil {
 		return "", err
 	}
@@ -144,14 +144,9 @@ func (c *conda) get(ctx context.Context, program clusters.Program, version, work
 	}
 	defer unlock()
 	defer c.progress.during(fmt.Sprintf("installing %s %s from conda-forge", program.Name, version), "this happens once")()
-	if _, err := process.Output(ctx, create); err != nil {
+	if _, err := runTool(ctx, create); err != nil {
 		return "", err
 	}
 	// A copy, since the installed file is a hard link into the client's own cache.
-	installed, err := os.Open(filepath.Join(prefix, "bin", path.Base(program.Package)))
-	if err != nil {
-		return "", err
-	}
-	defer installed.Close()
-	return "conda-forge " + spec, writeExecutable(output, installed)
+	return "conda-forge " + spec, copyExecutable(filepath.Join(prefix, "bin", path.Base(program.Package)), output)
 }

@@ -39,17 +39,16 @@ func (g goTool) run(ctx context.Context, dir string, env []string, args ...strin
 	}
 	env = append([]string{"GOWORK=off", "CGO_ENABLED=0", "GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH, "GIT_TERMINAL_PROMPT=0"}, env...)
 	if g.proxiesOnly {
-		setting, err := process.Output(ctx, process.Command{Path: path, Args: []string{"env", "GOPROXY"}, Dir: dir})
+		setting, err := runTool(ctx, process.Command{Path: path, Args: []string{"env", "GOPROXY"}, Dir: dir})
 		if err != nil {
 			return nil, err
 		}
-		// Only a change is shown in a failed command's line, for a proxy's address may hold a password.
+		// The command line of a go that cannot be started is shown, and a proxy's address may hold a password.
 		if proxies, ok := strings.CutSuffix(strings.TrimSpace(string(setting)), ",direct"); ok && !strings.Contains(proxies, "@") {
 			env = append(env, "GOPROXY="+proxies)
 		}
 	}
-	out, err := process.Output(ctx, process.Command{Path: path, Args: args, Dir: dir, Env: env})
-	return out, err
+	return runTool(ctx, process.Command{Path: path, Args: args, Dir: dir, Env: env})
 }
 
 // newerGo adds the way out to the error of a go that is too old and may not replace itself.
@@ -66,9 +65,10 @@ func (g goTool) ask(ctx context.Context, args ...string) (moduleInfo, error) {
 	var info moduleInfo
 	var out []byte
 	err := g.cache.withWork(ctx, key("asking", args...), func(dir string) (err error) {
-		if err = os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module "+scratchModule+"\n"), 0o644); err == nil {
-			out, err = g.run(ctx, dir, nil, args...)
+		if err := os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module "+scratchModule+"\n"), 0o644); err != nil {
+			return err
 		}
+		out, err = g.run(ctx, dir, nil, args...)
 		return err
 	})
 	decodeErr := json.Unmarshal(out, &info)
@@ -87,7 +87,7 @@ func (g goTool) list(ctx context.Context, module, query string) (moduleInfo, err
 	defer cancel()
 	info, err := g.ask(ctx, "list", "-m", "-mod=mod", "-json", module+"@"+query)
 	if err != nil {
-		// What go said is the cause. The command line would add nothing to it.
+		// What go said is the whole cause.
 		if _, said, ok := strings.Cut(err.Error(), "\n    go: "); ok {
 			return info, newerGo(errors.New(said))
 		}

@@ -32,10 +32,12 @@ func (s *Store) resolveImage(ctx context.Context, pin *Pin, image string) error 
 	if err != nil {
 		return err
 	}
-	pin.kind, pin.location = kindImage, reference.Context().Digest(reference.Identifier()).Name()
+	pin.kind = kindImage
+	pin.location = reference.Context().Digest(reference.Identifier()).Name()
 	// A digest names its content, so one that is cached needs no registry.
 	if _, err := s.cache.peek(pin.imageKey()); err != nil {
-		if pin.location, err = pinImage(ctx, s.web, image); err != nil {
+		pin.location, err = pinImage(ctx, s.web, image)
+		if err != nil {
 			return err
 		}
 	}
@@ -102,7 +104,8 @@ func pullProgram(ctx context.Context, web *web, pinned string, program clusters.
 	if config.Architecture != "" && config.Architecture != runtime.GOARCH {
 		return fmt.Errorf("the image is for %s, and this machine is %s", config.Architecture, runtime.GOARCH)
 	}
-	if image, err = saveImage(image, work); err != nil {
+	image, err = saveImage(image, work)
+	if err != nil {
 		return err
 	}
 
@@ -189,11 +192,13 @@ func programPaths(program clusters.Program, config v1.Config) []string {
 func followLinks(files map[string]*tar.Header, name string) (string, bool) {
 	at, rest := "/", strings.Split(name, "/")
 	for hops := 0; len(rest) > 0 && hops < 40; {
-		at, rest = path.Join(at, rest[0]), rest[1:]
+		at = path.Join(at, rest[0])
+		rest = rest[1:]
 		if link := files[at]; link != nil && (link.Typeflag == tar.TypeSymlink || link.Typeflag == tar.TypeLink) {
 			hops++
 			rest = append(strings.Split(link.Linkname, "/"), rest...)
-			if at = path.Dir(at); link.Typeflag == tar.TypeLink || path.IsAbs(link.Linkname) {
+			at = path.Dir(at)
+			if link.Typeflag == tar.TypeLink || path.IsAbs(link.Linkname) {
 				at = "/"
 			}
 		}

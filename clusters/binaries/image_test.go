@@ -74,8 +74,12 @@ func TestImageVersionAndManifests(t *testing.T) {
 	w := newWorld(t)
 	w.publish(gadget.Module, "v1.0.0", gadgetSource("one"))
 	w.publish(gadget.Module, "v1.1.0", gadgetSource("two"))
-	store := w.mirror("", "linux", newRegistry())
-	repository := store.sources[0].(*official).images[gadget.Package]
+	server := httptest.NewServer(newRegistry())
+	defer server.Close()
+	store := w.open("official")
+	repository := server.Listener.Addr().String() + "/gadget"
+	gadget := gadget
+	gadget.Image = repository
 	for _, tag := range []string{"v1.0.0", "nightly"} {
 		w.push(repository+":"+tag, "/manager", w.tarball(tar.Header{Name: "manager", Linkname: tag}))
 	}

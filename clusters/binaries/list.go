@@ -2,6 +2,7 @@ package binaries
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -9,26 +10,23 @@ import (
 	"github.com/wedge-k8s/wedge/internal/filelock"
 )
 
-// List returns the cached binaries by name, without their manifests. It does not check their digests.
+// List returns the cached binaries by name. It does not check their digests.
 func (s *Store) List() ([]clusters.Binary, error) {
-	folders, err := os.ReadDir(filepath.Join(s.cache.root, "entries"))
-	if err != nil {
-		return nil, err
-	}
+	entries, err := s.cache.list()
 	var binaries []clusters.Binary
-	for _, folder := range folders {
-		if e, err := s.cache.peek(folder.Name()); err == nil && e.Files[e.Name] != "" {
+	for _, e := range entries {
+		if e.Files[e.Name] != "" {
 			binaries = append(binaries, e.binary())
 		}
 	}
-	return binaries, nil
+	return binaries, err
 }
 
 // Clean removes what interrupted downloads and builds left in the cache, and
 // returns the folders that it removed. What a live wedge is working on stays.
 func (s *Store) Clean() (removed []string, err error) {
 	folders, err := os.ReadDir(filepath.Join(s.cache.root, "work"))
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	var errs []error
@@ -48,13 +46,6 @@ func (s *Store) Clean() (removed []string, err error) {
 		removed = append(removed, path)
 	}
 	return removed, errors.Join(errs...)
-}
-
-func (e *entry) binary() clusters.Binary {
-	return clusters.Binary{
-		Name: e.Name, Version: e.Version, Source: e.Source,
-		Path: filepath.Join(e.dir, e.Name), SHA256: e.Files[e.Name],
-	}
 }
 
 // Has reports whether the pinned program is at hand, so that fetching it will

@@ -36,19 +36,11 @@ func (s *Store) resolveFile(ctx context.Context, pin *Pin) error {
 	if len(pin.Program.Manifests) == 0 {
 		return nil
 	}
-	if pin.Version == Unknown {
-		return errNeedsVersion
-	}
-	if _, err := s.fetchManifests(ctx, pin.Program, pin.Version); err != nil {
+	_, err := s.fetchManifests(ctx, pin.Program, pin.Version)
+	if err != nil && pin.Version != Unknown {
 		return fmt.Errorf("%w\nto use the manifests of another version than %s, add @VERSION to the path", err, pin.Version)
 	}
-	return nil
-}
-
-// describeFile uses a file where it lies, since it may need what lies beside it.
-func describeFile(pin Pin, source string) (clusters.Binary, error) {
-	digest, err := fileSHA256(pin.location)
-	return clusters.Binary{Name: pin.Program.Name, Version: pin.Version, Path: pin.location, Source: source, SHA256: digest}, err
+	return err
 }
 
 func executable(path string) error {
@@ -134,30 +126,4 @@ func describeCheckout(ctx context.Context, pin *Pin) string {
 		return display(pin.Program, described)
 	}
 	return described
-}
-
-// fetchCheckout builds every time, since only the Go command knows whether
-// anything changed. The result is kept under its digest, so that a later build
-// does not replace a binary that a run is using.
-func (s *Store) fetchCheckout(ctx context.Context, pin Pin) (clusters.Binary, error) {
-	var e entry
-	name := pin.Program.Name
-	err := s.cache.withWork(ctx, key(name+"-checkout", pin.location), func(work string) error {
-		defer s.progress.during("building "+name+" from "+pin.location, "minutes the first time, then only what has changed")()
-		built := filepath.Join(work, name)
-		if err := s.goTool.buildCheckout(ctx, pin, work, built); err != nil {
-			return err
-		}
-		digest, err := fileSHA256(built)
-		if err != nil {
-			return err
-		}
-		e, err = s.cache.ensure(ctx, key(name+"-built", pin.Version, digest), func(_, content string) (entry, error) {
-			return entry{Name: name, Version: pin.Version, Source: "source checkout"}, os.Rename(built, filepath.Join(content, name))
-		})
-		return err
-	})
-	binary := e.binary()
-	binary.Manifests = pin.location
-	return binary, err
 }

@@ -47,7 +47,7 @@ func TestModuleThatDoesNotBuild(t *testing.T) {
 	w.publish(gadget.Module, "v1.0.0", broken)
 	w.publish(gadget.Module, "v1.1.0", future)
 	store := w.open("module")
-	w.Expect(store.Get(t.Context(), gadget, "v1.0.0")).Error().To(MatchError(And(ContainSubstring("undefined: missing"), ContainSubstring("go build"))))
+	w.Expect(store.Get(t.Context(), gadget, "v1.0.0")).Error().To(MatchError(And(ContainSubstring("undefined: missing"), ContainSubstring("go build"), Not(ContainSubstring(w.cache)))))
 	w.Expect(store.Get(t.Context(), gadget, "v1.1.0")).Error().To(MatchError(ContainSubstring("GOTOOLCHAIN=auto")))
 	// When it may, go asks the test's proxy for that toolchain, which is not there.
 	t.Setenv("GOTOOLCHAIN", "auto")
@@ -88,7 +88,7 @@ func TestLocalBinary(t *testing.T) {
 
 	for ref, want := range map[string]string{built: "one", built + "@v1.1.0": "two", script + "@1.1.0": "two"} {
 		binary := w.get(store, gadget, ref)
-		w.Expect(ref).To(HavePrefix(binary.Path))
+		w.Expect(binary.Path).To(HavePrefix(w.cache))
 		w.Expect(w.manifest(binary, "crds/gadgets.yaml")).To(Equal(want), ref)
 	}
 	w.Expect(store.Resolve(t.Context(), gadget, built+"@v1.1.0")).To(HaveField("Notes", ConsistOf(ContainSubstring("says that it is v1.0.0"))))
@@ -115,20 +115,22 @@ func TestCheckout(t *testing.T) {
 		w.write(filepath.Join(dir, name), content)
 	}
 	second := w.get(store, gadget, dir)
+	w.Expect(w.manifest(first, "crds/gadgets.yaml")).To(Equal("one"), "a run that uses the earlier manifests keeps them")
 	w.Expect(second.Version).To(Equal("v1.4.0-dirty"))
 	w.Expect([]string{w.output(second), w.manifest(second, "crds/gadgets.yaml")}).To(HaveEach("uncommitted"))
 	w.Expect(w.output(first)).To(Equal("one"), "a run that uses the earlier build keeps it")
 	w.Expect(exec.Command("git", "-C", dir, "status", "--porcelain").Output()).NotTo(Or(ContainSubstring("??"), ContainSubstring("go.mod")))
 }
 
-func TestKarpenterCore(t *testing.T) {
+func TestRequiredBy(t *testing.T) {
 	w := newWorld(t)
 	const aws = "github.com/aws/karpenter-provider-aws"
 	w.publish(aws, "v1.0.2", map[string]string{"go.mod": "module " + aws + "\nrequire sigs.k8s.io/karpenter v1.0.1\n"})
 	w.publish(aws, "v0.1.0", map[string]string{"go.mod": "module " + aws + "\n"})
 	store := w.open("module")
-	w.Expect(store.KarpenterCore(t.Context(), "1.0.2")).To(Equal("v1.0.1"))
+	core := clusters.Program{Name: "karpenter", Module: "sigs.k8s.io/karpenter", Distributions: map[string]string{"karpenter-aws": aws}}
+	w.Expect(store.RequiredBy(t.Context(), core, "karpenter-aws", "1.0.2")).To(Equal("v1.0.1"))
 	for ref, want := range map[string]string{"v0.1.0": "does not require", "v1.9.9": "v1.9.9", "./file": "not a version"} {
-		w.Expect(store.KarpenterCore(t.Context(), ref)).Error().To(MatchError(ContainSubstring(want)))
+		w.Expect(store.RequiredBy(t.Context(), core, "karpenter-aws", ref)).Error().To(MatchError(ContainSubstring(want)))
 	}
 }

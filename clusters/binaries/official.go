@@ -24,8 +24,6 @@ type official struct {
 	os, arch string
 	// kubernetes and etcd are the folders that hold their releases.
 	kubernetes, etcd string
-	// images maps a main package to the repository whose tags are its versions.
-	images map[string]string
 }
 
 func newOfficial(web *web, progress *progress) *official {
@@ -33,7 +31,6 @@ func newOfficial(web *web, progress *progress) *official {
 		web: web, progress: progress, os: runtime.GOOS, arch: runtime.GOARCH,
 		kubernetes: "https://dl.k8s.io/release",
 		etcd:       "https://github.com/etcd-io/etcd/releases/download",
-		images:     map[string]string{"sigs.k8s.io/kueue/cmd/kueue": "registry.k8s.io/kueue/kueue"},
 	}
 }
 
@@ -49,7 +46,9 @@ func (o *official) download(program clusters.Program, version string) (download,
 		url := fmt.Sprintf("%s/%s/bin/%s/%s/%s", o.kubernetes, version, o.os, o.arch, name)
 		return download{url: url, checksums: url + ".sha256"}, true
 	case program.Package == etcdModule:
-		release, folder, extension := o.etcd+"/"+version+"/", fmt.Sprintf("etcd-%s-%s-%s", version, o.os, o.arch), ".zip"
+		release := o.etcd + "/" + version + "/"
+		folder := fmt.Sprintf("etcd-%s-%s-%s", version, o.os, o.arch)
+		extension := ".zip"
 		if o.os == "linux" {
 			extension = ".tar.gz"
 		}
@@ -59,8 +58,7 @@ func (o *official) download(program clusters.Program, version string) (download,
 }
 
 func (o *official) image(program clusters.Program, version string) (string, bool) {
-	repository, ok := o.images[program.Package]
-	return repository + ":" + tag(version), ok && o.os == "linux"
+	return program.Image + ":" + tag(version), program.Image != "" && o.os == "linux"
 }
 
 func (o *official) has(ctx context.Context, program clusters.Program, version string) error {

@@ -25,7 +25,6 @@ func (w *world) mirror(sources, platform string, handler http.Handler) *Store {
 	store := w.open("official" + sources)
 	o := store.sources[0].(*official)
 	o.os, o.arch, o.kubernetes, o.etcd = platform, "arm64", server.URL+"/release", server.URL+"/download"
-	o.images = map[string]string{gadget.Package: server.Listener.Addr().String() + "/gadget"}
 	return store
 }
 
@@ -131,18 +130,22 @@ func TestStalledDownloadFails(t *testing.T) {
 
 func TestConda(t *testing.T) {
 	for client, answer := range map[string]string{
-		"micromamba": `{"query": {}, "result": {"pkgs": [{"version": "1.32.3"}], "status": "OK"}}`,
-		"conda":      `{"kubernetes-node": [{"version": "1.32.3"}]}`,
+		"micromamba": `{"query": {}, "result": {"pkgs": [{"version": "1.32.2"}, {"version": "1.32.3"}], "status": "OK"}}`,
+		"conda":      `{"kubernetes-node": [{"version": "1.32.2"}, {"version": "1.32.3"}]}`,
 	} {
 		w, bin := newWorld(t), t.TempDir()
 		w.write(filepath.Join(bin, client), `#!/bin/sh
 [ "$2 $3 $4" = "--override-channels -c conda-forge" ] || exit 1
 [ "$1" = search ] && { echo '`+answer+`'; exit; }
-shift 8; /bin/mkdir -p "$1/bin"; printf %s "$2" >"$1/bin/kubelet"
+shift 7
+[ "$2" = kubernetes-node==1.32.2 ] && { echo "the download was refused"; exit 1; }
+/bin/mkdir -p "$1/bin"; printf %s "$2" >"$1/bin/kubelet"
 `)
 		t.Setenv("PATH", bin)
 		store := w.open("conda")
 		w.Expect(os.ReadFile(w.get(store, Kubernetes("kubelet"), "1.32.3").Path)).To(BeEquivalentTo("kubernetes-node==1.32.3"))
+		w.Expect(store.Get(t.Context(), Kubernetes("kubelet"), "1.32.2")).Error().To(MatchError(
+			And(ContainSubstring("the download was refused"), Not(ContainSubstring(bin)), Not(ContainSubstring(w.cache)))))
 		w.Expect(store.Resolve(t.Context(), Kubernetes("kubelet"), "1.32.4")).Error().To(MatchError(ContainSubstring("does not have this version")))
 	}
 }

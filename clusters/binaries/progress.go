@@ -39,5 +39,8 @@ func (p *progress) during(step, remark string) (done func()) {
 			}
 		}
 	}()
-	return func() { close(stop); <-stopped }
+	return func() {
+		close(stop)
+		<-stopped
+	}
 }

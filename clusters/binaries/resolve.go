@@ -29,8 +29,10 @@ type Pin struct {
 	Notes []string
 
 	kind kind
-	// location is the path of a file or checkout, or an image by digest.
+	// location is the path of a file or checkout, an image by digest, or the key of a recorded binary's entry.
 	location string
+	// source is a recorded binary's.
+	source string
 }
 
 type kind int
@@ -41,6 +43,7 @@ const (
 	kindFile
 	kindCheckout
 	kindImage
+	kindRecorded
 )
 
 var (
@@ -71,7 +74,8 @@ func (s *Store) resolve(ctx context.Context, pin *Pin, ref string) error {
 		if pin.Program.Module == kubernetesModule || len(pin.Program.Manifests) > 0 {
 			return errors.New("this program has no stand-in")
 		}
-		pin.kind, pin.Version = kindStandIn, clusters.StandIn
+		pin.kind = kindStandIn
+		pin.Version = clusters.StandIn
 		return nil
 	case ref == "latest":
 		return s.resolveLatest(ctx, pin)
@@ -105,7 +109,8 @@ func (s *Store) resolve(ctx context.Context, pin *Pin, ref string) error {
 	if err != nil {
 		return err
 	}
-	if pin.location, err = filepath.Abs(ref); err != nil {
+	pin.location, err = filepath.Abs(ref)
+	if err != nil {
 		return err
 	}
 	if info.IsDir() {
@@ -187,24 +192,32 @@ func (s *Store) resolveCommit(ctx context.Context, pin *Pin, commit string) erro
 	return nil
 }
 
-// KarpenterCore returns the version of Karpenter's core module that a release
-// of AWS's provider requires. The two are numbered alike but often differ.
-func (s *Store) KarpenterCore(ctx context.Context, awsVersion string) (string, error) {
-	const provider, core = "github.com/aws/karpenter-provider-aws", "sigs.k8s.io/karpenter"
-	query := awsVersion
-	if pin := (Pin{}); pin.setVersion(awsVersion) {
+// RequiredBy returns the version of the program that a release of one of its
+// [clusters.Program.Distributions] requires. The two may be numbered alike and still differ.
+func (s *Store) RequiredBy(ctx context.Context, program clusters.Program, distribution, ref string) (string, error) {
+	query := ref
+	var pin Pin
+	switch {
+	case program.Distributions[distribution] == "":
+		return "", fmt.Errorf("%s is not a distribution of %s", distribution, program.Name)
+	case pin.setVersion(ref):
 		query = pin.Version
-	} else if query != "latest" && !commitPattern.MatchString(query) {
-		return "", fmt.Errorf("karpenter-aws %s: it is not a version, latest or a git commit", awsVersion)
+	case ref != "latest" && !commitPattern.MatchString(ref):
+		return "", fmt.Errorf("%s %s: it is not a version, latest or a git commit", distribution, ref)
 	}
-	file, err := s.goTool.goMod(ctx, provider, query)
+	file, err := s.goTool.goMod(ctx, program.Distributions[distribution], query)
 	if err != nil {
-		return "", fmt.Errorf("karpenter-aws %s: %w", awsVersion, err)
+		return "", fmt.Errorf("%s %s: %w", distribution, ref, err)
 	}
 	for _, required := range file.Require {
-		if required.Mod.Path == core {
+		if required.Mod.Path == program.Module {
 			return required.Mod.Version, nil
 		}
 	}
-	return "", fmt.Errorf("karpenter-aws %s does not require %s", awsVersion, core)
+	return "", fmt.Errorf("%s %s does not require %s", distribution, ref, program.Module)
+}
+
+// KarpenterCore is [Store.RequiredBy] for AWS's Karpenter. It goes once package plan has moved.
+func (s *Store) KarpenterCore(ctx context.Context, ref string) (string, error) {
+	return s.RequiredBy(ctx, clusters.Program{Module: "sigs.k8s.io/karpenter", Distributions: map[string]string{"karpenter-aws": "github.com/aws/karpenter-provider-aws"}}, "karpenter-aws", ref)
 }

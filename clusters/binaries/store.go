@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/wedge-k8s/wedge/clusters"
 )
@@ -36,6 +37,8 @@ type Store struct {
 	web      *web
 	goTool   goTool
 	sources  []source
+	// local holds the clusters.Binary that each file and checkout gave when it was first fetched.
+	local sync.Map
 }
 
 // source is a place that has releases. Its methods return errNotOffered for a
@@ -66,14 +69,16 @@ func Open(options Options) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{dir: dir, progress: &progress{report: options.Progress}, web: newWeb()}
-	if s.cache, err = openCache(dir, s.progress); err != nil {
+	s.cache, err = openCache(dir, s.progress)
+	if err != nil {
 		return nil, fmt.Errorf("opening the cache (WEDGE_CACHE moves it): %w", err)
 	}
 
 	known := []string{"official", "conda", "module"}
 	wanted := strings.Split(cmp.Or(options.Sources, os.Getenv("WEDGE_SOURCES"), strings.Join(known, ",")), ",")
 	for i, name := range wanted {
-		if wanted[i] = strings.TrimSpace(name); !slices.Contains(known, wanted[i]) {
+		wanted[i] = strings.TrimSpace(name)
+		if !slices.Contains(known, wanted[i]) {
 			return nil, fmt.Errorf("WEDGE_SOURCES names %q, but the sources are %s", name, strings.Join(known, ", "))
 		}
 	}

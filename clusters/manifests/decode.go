@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 )
 
@@ -27,7 +28,7 @@ func Decode(yaml []byte) ([]*unstructured.Unstructured, error) {
 		}
 		object := new(unstructured.Unstructured)
 		if err == nil {
-			err = utilyaml.Unmarshal(document, &object.Object)
+			err = unmarshal(document, &object.Object)
 		}
 		switch {
 		case err != nil:
@@ -39,6 +40,14 @@ func Decode(yaml []byte) ([]*unstructured.Unstructured, error) {
 		}
 		objects = append(objects, object)
 	}
+}
+
+// unmarshal spares a document of JSON, such as a built kustomization's, the much slower YAML parser.
+func unmarshal(document []byte, fields *map[string]any) error {
+	if utiljson.Unmarshal(document, fields) == nil {
+		return nil
+	}
+	return utilyaml.Unmarshal(document, fields)
 }
 
 // ReadDir returns the objects of every YAML file in and below dir, in the order

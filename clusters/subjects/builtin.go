@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/wedge-k8s/wedge/clusters"
+	"github.com/wedge-k8s/wedge/clusters/internal/sandbox"
 )
 
 // New returns the subject that d describes.
@@ -37,3 +38,6 @@ func Builtin(name string, settings Settings) (clusters.Subject, error) {
 	}
 	return clusters.Subject{}, fmt.Errorf("no subject named %q is built in: there are %s", name, strings.Join(Builtins(), ", "))
 }
+
+// Helpers returns the [clusters.Subject.Helpers] of every subject that this package makes.
+func Helpers() map[string]func(args []string) int { return sandbox.Helpers() }

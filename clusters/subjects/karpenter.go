@@ -22,7 +22,8 @@ func Karpenter() clusters.Subject {
 	crds := []string{"pkg/apis/crds", "kwok/apis/crds"}
 	confinable := sync.OnceValue(func() error { return sandbox.Check(context.Background()) })
 	return clusters.Subject{
-		Program: clusters.Program{Name: "karpenter", Module: "sigs.k8s.io/karpenter", Package: "sigs.k8s.io/karpenter/kwok", Manifests: crds},
+		Program: clusters.Program{Name: "karpenter", Module: "sigs.k8s.io/karpenter", Package: "sigs.k8s.io/karpenter/kwok", Manifests: crds,
+			Distributions: map[string]string{"karpenter-aws": "github.com/aws/karpenter-provider-aws"}},
 		Helpers: sandbox.Helpers(),
 		Install: func(ctx context.Context, site clusters.Site) (clusters.Instance, error) {
 			if err := applyManifests(ctx, site, crds); err != nil {

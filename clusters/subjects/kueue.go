@@ -38,6 +38,7 @@ func Kueue() clusters.Subject {
 			Module:     "sigs.k8s.io/kueue",
 			Package:    "sigs.k8s.io/kueue/cmd/kueue",
 			Manifests:  []string{kueueCRDs, kueueWebhooks, kueueConfig},
+			Image:      "registry.k8s.io/kueue/kueue",
 			ImagePaths: []string{"/manager"},
 		},
 		Helpers: sandbox.Helpers(),

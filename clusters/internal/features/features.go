@@ -2,7 +2,6 @@
 package features
 
 import (
-	"fmt"
 	"maps"
 
 	"k8s.io/apimachinery/pkg/util/version"
@@ -20,15 +19,13 @@ type Features struct {
 // For returns the features of a spec that names its version.
 func For(spec clusters.Spec) (Features, error) {
 	f := Features{Gates: map[string]bool{}}
-	release, err := version.ParseGeneric(spec.Kubernetes)
-	if err != nil {
-		return f, fmt.Errorf("the API server's version: %w", err)
+	if err := spec.Check(); err != nil {
+		return f, err
 	}
-	if minor := release.Minor(); spec.DRA {
-		if minor < 32 {
-			return f, fmt.Errorf("dynamic resource allocation needs Kubernetes 1.32 or later, not %s", spec.Kubernetes)
-		}
-		if f.APIs = []string{"resource.k8s.io/v1beta1"}; minor > 32 {
+	if spec.DRA {
+		minor := version.MustParseGeneric(spec.Kubernetes).Minor()
+		f.APIs = []string{"resource.k8s.io/v1beta1"}
+		if minor > 32 {
 			f.APIs = append(f.APIs, "resource.k8s.io/v1beta2")
 		}
 		if minor < 34 {
