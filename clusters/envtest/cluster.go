@@ -1,5 +1,5 @@
-// Package envtest runs a real etcd and API server on loopback through
-// controller-runtime's envtest, with RBAC on and no controllers.
+// Package envtest runs a real etcd and API server, as controller-runtime's
+// envtest does: on this machine, with RBAC on and no controllers.
 package envtest
 
 import (
@@ -7,29 +7,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
-	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
-	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
 	"github.com/wedge-k8s/wedge/clusters"
+	"github.com/wedge-k8s/wedge/clusters/internal/process"
 	"github.com/wedge-k8s/wedge/internal/ports"
 )
 
-const (
-	loopback = "127.0.0.1"
-	// A start takes seconds, but many lanes may start at once on a small machine.
-	startDeadline = 5 * time.Minute
-	stopDeadline  = time.Minute
-)
+// Inotify is how many inotify instances a control plane takes. See [clusters.InotifyInstances].
+const Inotify = 3
+
+// A start takes seconds, but many lanes may start at once on a small machine.
+const startDeadline = 5 * time.Minute
 
 // Options say what cluster to start.
 type Options struct {
@@ -45,21 +40,16 @@ type Options struct {
 type cluster struct {
 	spec   clusters.Spec
 	config *rest.Config
-	dir    string
-	plane  envtest.ControlPlane
+	// dir is open to its owner alone, which is what keeps other users from etcd's socket.
+	dir         string
+	servers     []*process.Process
+	releasePort func()
 
-	lifeline        *lifeline
-	etcd, apiServer *server
-	releasePorts    []func()
-
-	closing atomic.Bool
-	close   func() error
+	closed atomic.Bool
+	close  func() error
 }
 
 // Start returns once the API server is ready. The context bounds the wait, not the cluster.
-//
-// It drives envtest's ControlPlane and not its Environment, which would retry a
-// failed start unseen and which variables can point at the user's own cluster.
 func Start(ctx context.Context, options Options) (clusters.Cluster, error) {
 	c := &cluster{spec: options.Spec}
 	c.close = sync.OnceValue(c.teardown)
@@ -69,102 +59,50 @@ func Start(ctx context.Context, options Options) (clusters.Cluster, error) {
 	return c, nil
 }
 
-func (c *cluster) start(ctx context.Context, options Options) error {
-	if err := c.prepare(options); err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, startDeadline)
-	defer cancel()
-	keep := context.AfterFunc(ctx, c.lifeline.cut)
-	defer keep()
-
-	err := c.plane.Start()
-	c.etcd.handOver()
-	c.apiServer.handOver()
-	if err == nil {
-		err = c.awaitReady(ctx)
-	}
-	// envtest starts the API server only once etcd is healthy.
-	culprit := c.etcd
-	if c.apiServer.args() != nil {
-		culprit = c.apiServer
-	}
-	if !keep() {
-		return culprit.explain(context.Cause(ctx))
-	}
-	if err != nil {
-		c.lifeline.cut()
-		<-culprit.gone
-		return culprit.explain(err)
-	}
-	return nil
-}
-
-func (c *cluster) prepare(options Options) error {
-	parent, err := filepath.Abs(cmp.Or(options.Dir, os.TempDir()))
+func (c *cluster) start(ctx context.Context, options Options) (err error) {
+	c.dir, err = makePrivateDir(cmp.Or(options.Dir, os.TempDir()))
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(parent, 0o700); err != nil {
-		return err
-	}
-	if c.dir, err = os.MkdirTemp(parent, "cluster-"); err != nil {
-		return err
-	}
-	if c.lifeline, err = newLifeline(filepath.Join(c.dir, "lifeline")); err != nil {
-		return err
-	}
-	if c.etcd, err = c.newServer("etcd", options.Etcd); err != nil {
-		return err
-	}
-	if c.apiServer, err = c.newServer("kube-apiserver", options.APIServer); err != nil {
-		return err
-	}
-	c.plane.Etcd = &envtest.Etcd{
-		Path: c.etcd.shim, DataDir: c.etcd.dir, Out: c.etcd.log, Err: c.etcd.log,
-		URL:          &url.URL{Scheme: "http", Host: loopback + ":" + c.etcd.port},
-		StartTimeout: startDeadline, StopTimeout: stopDeadline,
-	}
-	c.plane.APIServer = &envtest.APIServer{
-		Path: c.apiServer.shim, CertDir: c.apiServer.dir, Out: c.apiServer.log, Err: c.apiServer.log,
-		SecureServing: envtest.SecureServing{ListenAddr: envtest.ListenAddr{Address: loopback, Port: c.apiServer.port}},
-		StartTimeout:  startDeadline, StopTimeout: stopDeadline,
-	}
-	configureEtcd(c.plane.Etcd.Configure())
-	return configureAPIServer(c.plane.APIServer.Configure(), options.Spec)
-}
-
-func (c *cluster) newServer(name, binary string) (*server, error) {
 	port, release, err := ports.Reserve()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	c.releasePorts = append(c.releasePorts, release)
-	return newServer(name, binary, filepath.Join(c.dir, name), strconv.Itoa(port), c.lifeline)
-}
+	c.releasePort = release
+	c.config, err = writeCredentials(c.dir, port)
+	if err != nil {
+		return err
+	}
+	etcd, err := newEtcd(options.Etcd, c.dir)
+	if err != nil {
+		return err
+	}
+	apiServer, err := newAPIServer(options.APIServer, c.dir, port, options.Spec, c.config)
+	if err != nil {
+		return err
+	}
+	c.servers = []*process.Process{etcd, apiServer}
 
-func (c *cluster) awaitReady(ctx context.Context) error {
-	admin, err := c.plane.AddUser(envtest.User{Name: "admin", Groups: []string{"system:masters"}}, &rest.Config{QPS: -1})
-	if err != nil {
+	ctx, cancel := context.WithTimeout(ctx, startDeadline)
+	defer cancel()
+	if err := etcd.Start(ctx); err != nil {
 		return err
 	}
-	c.config = admin.Config()
-	client, err := discovery.NewDiscoveryClientForConfig(c.config)
-	if err != nil {
-		return err
-	}
-	for _, path := range []string{"/readyz", "/api/v1/namespaces/default", "/api/v1/namespaces/kube-system"} {
-		err := wait.PollUntilContextCancel(ctx, 50*time.Millisecond, true, func(ctx context.Context) (bool, error) {
-			if c.Err() != nil {
-				return false, errors.New("the control plane ended before it was ready")
-			}
-			return client.RESTClient().Get().AbsPath(path).Do(ctx).Error() == nil, nil
-		})
-		if err != nil {
-			return err
-		}
+	if err := apiServer.Start(ctx); err != nil {
+		return errors.Join(etcd.Err(), err)
 	}
 	return nil
+}
+
+func makePrivateDir(parent string) (string, error) {
+	parent, err := filepath.Abs(parent)
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(parent, 0o700); err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(parent, "cluster-")
 }
 
 func (c *cluster) Config() *rest.Config { return rest.CopyConfig(c.config) }
@@ -175,14 +113,12 @@ func (c *cluster) Spec() clusters.Spec { return c.spec }
 func (c *cluster) Expose(context.Context, int) error { return nil }
 
 func (c *cluster) Err() error {
-	for _, s := range []*server{c.etcd, c.apiServer} {
-		select {
-		case <-s.gone:
-			if c.closing.Load() {
-				return errors.New("the cluster is closed")
-			}
-			return s.explain(fmt.Errorf("the cluster's %s ended", s.name))
-		default:
+	if c.closed.Load() {
+		return errors.New("the cluster is closed")
+	}
+	for _, server := range c.servers {
+		if err := server.Err(); err != nil {
+			return fmt.Errorf("the cluster's %w", err)
 		}
 	}
 	return nil
@@ -191,21 +127,13 @@ func (c *cluster) Err() error {
 func (c *cluster) Close() error { return c.close() }
 
 // teardown kills rather than asks: a graceful stop takes seconds and saves nothing that is kept.
-func (c *cluster) teardown() error {
-	c.closing.Store(true)
-	if c.lifeline != nil {
-		c.lifeline.cut()
+func (c *cluster) teardown() (err error) {
+	c.closed.Store(true)
+	for _, server := range c.servers {
+		err = errors.Join(err, server.Close())
 	}
-	var errs []error
-	for _, s := range []*server{c.etcd, c.apiServer} {
-		if s != nil {
-			errs = append(errs, s.awaitGone())
-		}
+	if c.releasePort != nil {
+		c.releasePort()
 	}
-	// This only reaps. Its signal may find the process gone, which is no failure.
-	_ = c.plane.Stop()
-	for _, release := range c.releasePorts {
-		release()
-	}
-	return errors.Join(append(errs, os.RemoveAll(c.dir))...)
+	return errors.Join(err, os.RemoveAll(c.dir))
 }

@@ -82,9 +82,9 @@ spec:
 
 func TestCluster(t *testing.T) {
 	g, ctx := NewWithT(t), t.Context()
-	t.Setenv("USE_EXISTING_CLUSTER", "true")
 	t.Setenv("ETCD_DATA_DIR", filepath.Join(t.TempDir(), "would-conflict-with-the-flag"))
 	o := options(t, clusters.Spec{Kubernetes: binaries.DefaultKubernetes, DRA: true})
+	o.Dir = filepath.Join(o.Dir, strings.Repeat("too-long-for-a-socket-", 6))
 	cluster, err := envtest.Start(ctx, o)
 	g.Expect(err).NotTo(HaveOccurred())
 	defer cluster.Close()
@@ -100,6 +100,13 @@ func TestCluster(t *testing.T) {
 		config.Impersonate.UserName = "nobody"
 		_, err := kubernetes.NewForConfigOrDie(config).CoreV1().Pods("default").List(ctx, metav1.ListOptions{})
 		NewWithT(t).Expect(err).To(MatchError(apierrors.IsForbidden, "IsForbidden"))
+	})
+	t.Run("keeps etcd from other users", func(t *testing.T) {
+		g := NewWithT(t)
+		sockets, err := filepath.Glob(filepath.Join(o.Dir, "*", "*:0"))
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(sockets).To(HaveLen(2), "one for clients and one for peers")
+		g.Expect(os.Stat(filepath.Dir(sockets[0]))).To(HaveField("Mode()", os.ModeDir|0o700))
 	})
 	t.Run("takes a CRD with its objects, twice", func(t *testing.T) {
 		g := NewWithT(t)

@@ -19,7 +19,9 @@ type Command struct {
 	// Env is added to wedge's own environment, from which every variable that
 	// could point a program at the user's cluster is taken out first.
 	Env []string
-	Dir string
+	// OwnEnv says that Env is the whole environment.
+	OwnEnv bool
+	Dir    string
 	// Log, if set, takes standard output and standard error.
 	Log io.Writer
 	// Attr, if set, asks for namespaces or credentials. The process group and
@@ -41,6 +43,10 @@ func (c Command) String() string {
 }
 
 func (c Command) environment() []string {
+	if c.OwnEnv {
+		// To os/exec, nil would mean wedge's own.
+		return append([]string{}, c.Env...)
+	}
 	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return strings.HasPrefix(variable, "KUBE") || strings.HasPrefix(variable, "ETCD_")
 	})

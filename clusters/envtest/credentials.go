@@ -1,0 +1,50 @@
+package envtest
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"k8s.io/client-go/rest"
+
+	"github.com/wedge-k8s/wedge/clusters/internal/certs"
+)
+
+// The API server's files, in the cluster's folder.
+const (
+	authorityFile  = "ca.crt"
+	servingCert    = "apiserver.crt"
+	servingKey     = "apiserver.key"
+	tokenSignerKey = "service-accounts.key"
+)
+
+// writeCredentials writes the API server's keys into dir, and returns its administrator's.
+func writeCredentials(dir string, port int) (*rest.Config, error) {
+	authority, err := certs.NewAuthority("wedge-ca")
+	if err != nil {
+		return nil, err
+	}
+	server, err := authority.Server()
+	if err != nil {
+		return nil, err
+	}
+	admin, err := authority.Client("admin", "system:masters")
+	if err != nil {
+		return nil, err
+	}
+	signer, err := certs.NewKey()
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{authorityFile: authority.Cert, servingCert: server.Cert, servingKey: server.Key, tokenSignerKey: signer}
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), content, 0o600); err != nil {
+			return nil, err
+		}
+	}
+	return &rest.Config{
+		Host:            fmt.Sprintf("https://%s:%d/", loopback, port),
+		TLSClientConfig: rest.TLSClientConfig{CAData: authority.Cert, CertData: admin.Cert, KeyData: admin.Key},
+		QPS:             -1,
+	}, nil
+}
