@@ -1,10 +1,12 @@
 package dump
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -76,6 +78,7 @@ func (c *converter) value(node *yaml.Node, depth int) error {
 		c.close('}')
 	default:
 		c.scalar(node)
+		return checkWhole(node)
 	}
 	return nil
 }
@@ -95,8 +98,10 @@ func (c *converter) fields(node *yaml.Node, depth int, written map[string]*yaml.
 			return &nodeError{key.Line, fmt.Errorf("the key %q appears twice; is a `---` or a `-` missing above?", key.Value)}
 		case earlier == nil:
 			written[key.Value] = node
-			c.text(key.Value)
-			c.out = append(c.out, ':')
+			if err := checkWhole(key); err != nil {
+				return err
+			}
+			c.out = append(appendString(c.out, []byte(key.Value)), ':')
 			if err := c.value(value, depth+1); err != nil {
 				return err
 			}
@@ -133,18 +138,43 @@ func (c *converter) scalar(node *yaml.Node) {
 		c.out = append(c.out, strings.ToLower(word)...)
 	case (node.Tag == "!!int" || node.Tag == "!!float") && json.Valid([]byte(word)):
 		c.out = append(c.out, word...)
-	case len(word) >= len("2006-01-02 15:04:05Z") && word[10] == ' ' && spacedTime.MatchString(word):
-		c.text(word[:10] + "T" + word[11:])
 	default:
-		c.text(word)
+		c.out = appendText(c.out, []byte(word))
 	}
 }
 
-func (c *converter) text(s string) {
-	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }) {
-		c.out = append(append(append(c.out, '"'), s...), '"')
-		return
+// checkWhole fails at dots that stand for a key or a value. YAML takes them for
+// a string, but no emitter writes such a string without quotes.
+func checkWhole(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode && node.Style == 0 && isElision([]byte(node.Value)) {
+		return &nodeError{node.Line, errors.New(string(causeElided))}
 	}
-	quoted, _ := json.Marshal(s) // a string always can be
-	c.out = append(c.out, quoted...)
+	return nil
+}
+
+func isElision(word []byte) bool {
+	return bytes.HasPrefix(word, []byte("..."))
+}
+
+// appendText appends a string value as JSON.
+func appendText(out, text []byte) []byte {
+	if len(text) >= len("2006-01-02 15:04:05Z") && text[10] == ' ' && text[4] == '-' && spacedTime.Match(text) {
+		text = slices.Concat(text[:10], []byte("T"), text[11:])
+	}
+	return appendString(out, text)
+}
+
+func appendString(out, text []byte) []byte {
+	out = append(out, '"')
+	kept := 0
+	for i, b := range text {
+		if b > '"' && b != '\\' || b == ' ' || b == '!' {
+			continue
+		}
+		const digits = "0123456789abcdef"
+		out = append(out, text[kept:i]...)
+		out = append(out, '\\', 'u', '0', '0', digits[b>>4], digits[b&0xf])
+		kept = i + 1
+	}
+	return append(append(out, text[kept:]...), '"')
 }

@@ -1,5 +1,6 @@
-// Package dump reads saved kubectl output, in the forms that people really
-// have it, into a snapshot. It holds only a few objects' text at a time.
+// Package dump reads saved kubectl output and support bundles, in the forms
+// that people really have them. It holds only a few objects' text at a time,
+// and accounts for every file and line that it does not read.
 package dump
 
 import (
@@ -9,11 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -22,154 +19,164 @@ import (
 
 // The limits are far above what a cluster can hold: etcd takes 1.5 MiB an object.
 const (
-	maxInput    = 16 << 30  // one file, decompressed
+	maxInput    = 16 << 30  // one file or archive, unpacked
 	maxObject   = 16 << 20  // one object, with its aliases expanded; also one line, and all the prose in a file
 	maxUnsorted = 256 << 20 // items that wait for their List to say their kind
 	maxDepth    = 200
 	maxProblems = 10 // in one file
 )
 
-// ReadAll passes each object in the files and folders to add. The path "-" is stdin.
+const bufferSize = 64 << 10
+
+// ReadAll passes each object in the files, folders and archives to add. The
+// path "-" is stdin. It reads on past a damaged file.
 func ReadAll(paths []string, stdin io.Reader, add func(objects.Object)) *Report {
-	report := &Report{Kinds: map[Type]int{}}
-	count := func(o objects.Object) {
-		report.Kinds[Type{o.Kind().API().Group, string(o.Kind())}]++
-		add(o)
-	}
+	s := &session{report: &Report{Kinds: map[Type]int{}}, add: add, kinds: map[objects.Kind]int{}}
 	for _, path := range paths {
-		report.Files++
 		if path == "-" {
-			report.Problems = append(report.Problems, Read("standard input", stdin, count)...)
-			continue
-		}
-		skipped, problems := ReadPath(path, count)
-		report.Problems = append(report.Problems, problems...)
-		for _, name := range skipped {
-			report.passOver(Unread{File: name, Files: 1, What: "not named .yaml, .yml or .json; pass one to -f to read it"})
+			s.readStream("standard input", stdin)
+		} else if err := s.readPath(path); err != nil {
+			s.report.Problems = append(s.report.Problems, err)
 		}
 	}
-	return report
+	for kind, n := range s.kinds {
+		s.report.Kinds[Type{kind.Group(), kind.Name()}] = n
+	}
+	return s.report
 }
 
-// ReadPath passes each object in a file, or under a folder, to add. It reads on
-// past a damaged file. skipped lists the files of a folder that it did not
-// open, because of their names; logs are not worth the mention.
-func ReadPath(path string, add func(objects.Object)) (skipped []string, problems []error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, []error{err}
-	}
-	if !info.IsDir() {
-		return nil, readFile(path, add)
-	}
-	files := 0
-	// The separator makes the walk follow a path that is a link to a folder.
-	_ = filepath.WalkDir(path+string(filepath.Separator), func(name string, entry fs.DirEntry, err error) error {
-		switch extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")); {
-		case err != nil:
-			problems = append(problems, err)
-		case strings.HasPrefix(entry.Name(), ".") && filepath.Clean(name) != filepath.Clean(path):
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-		case entry.IsDir() || entry.Name() == "logs.txt" || extension == ".log":
-		case slices.Contains([]string{".yaml", ".yml", ".json"}, extension) && entry.Type()&^fs.ModeSymlink == 0:
-			files++
-			problems = append(problems, readFile(name, add)...)
-		default:
-			skipped = append(skipped, name)
-		}
-		return nil
-	})
-	if files == 0 && len(problems) == 0 {
-		problems = append(problems, &Problem{File: path, Reason: "the folder has no .yaml, .yml or .json file"})
-	}
-	return skipped, problems
+// session is one call of ReadAll.
+type session struct {
+	report *Report
+	add    func(objects.Object)
+	kinds  map[objects.Kind]int
+	// These keep their buffers from file to file: a bundle has many thousands of small ones.
+	spare  *bufio.Reader
+	direct direct
 }
 
-func readFile(name string, add func(objects.Object)) []error {
-	file, err := os.Open(name)
+func (s *session) readPath(path string) error {
+	file, err := os.Open(path)
 	if err != nil {
-		return []error{err}
+		return err
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() > maxInput {
-		return []error{&Problem{File: name, Reason: errInputSize.Error()}}
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return err
+	case info.IsDir():
+		s.readFolder(path)
+	case info.Size() > maxInput:
+		return &Problem{File: path, Reason: errInputSize.Error()}
+	case info.Mode().IsRegular() && isZip(file):
+		s.readZip(path, file, info.Size())
+	default:
+		s.readStream(path, file)
 	}
-	return Read(name, file, add)
+	return nil
 }
 
-// Read passes each object of a kind that some rule reads to add, and returns
-// what was wrong with the input, which it calls by that name.
-func Read(name string, input io.Reader, add func(objects.Object)) []error {
-	r := &reader{name: name, add: add, line: 1}
-	var err error
-	if r.in, err = asText(input); err == nil {
-		err = r.documents()
+// readStream reads a text or a tar archive, either of which may be compressed.
+func (s *session) readStream(name string, input io.Reader) {
+	var size meter
+	in, err := decompress(bufio.NewReaderSize(size.countPacked(input), bufferSize), &size)
+	switch {
+	case err != nil:
+		s.report.Problems = append(s.report.Problems, &Problem{File: name, Reason: describe(err)})
+	case isTar(in):
+		s.readTar(name, in, &size)
+	default:
+		s.report.include(s.readText(name, in))
 	}
-	if problem := (*Problem)(nil); errors.As(err, &problem) {
-		r.problems = append(r.problems, err)
-	} else if err != nil {
-		r.problems = append(r.problems, r.problem(r.line, "%v", err))
-	}
-	return r.problems
 }
 
-// reader is the state of reading one file.
+// readEntry reads one file of a folder or an archive, from a reader that the meter counts.
+func (s *session) readEntry(name string, input io.Reader, size *meter) fileReport {
+	if s.spare == nil {
+		s.spare = bufio.NewReaderSize(nil, bufferSize)
+	}
+	s.spare.Reset(input)
+	in, err := decompress(s.spare, size)
+	if err != nil {
+		return fileReport{problems: []error{&Problem{File: name, Reason: describe(err)}}}
+	}
+	return s.readText(name, in)
+}
+
+func (s *session) readText(name string, in *bufio.Reader) fileReport {
+	r := &reader{session: s, name: name, in: fromUTF16(in), line: 1}
+	head, _ := r.in.Peek(4 << 10) // an error comes again with the next read
+	r.empty = len(bytes.TrimSpace(head)) == 0 && len(head) < 4<<10
+	r.startsAsObject = startsAsObject.Match(head) && bytes.Contains(head, []byte("metadata"))
+	if err := r.documents(); err != nil {
+		r.stop(err)
+	}
+	return r.fileReport
+}
+
+// reader is the state of reading one file's text.
 type reader struct {
+	*session
+	fileReport
 	name string
 	in   *bufio.Reader
-	add  func(objects.Object)
 	// line is the number of the line that the next byte is on.
 	line int
-	// understood says that some part was a Kubernetes object or List.
-	understood bool
-	problems   []error
+	// prose counts the bytes, other than logs, that held no object.
+	prose int
+	// dots is the line of a `...` that nothing but blank lines have followed, or 0.
+	dots int
+	// refused has the causes that have been named, so that each is named once.
+	refused map[cause]bool
 }
 
 func (r *reader) problem(line int, format string, args ...any) error {
 	return &Problem{File: r.name, Line: line, Reason: fmt.Sprintf(format, args...)}
 }
 
-// asText undoes compression and UTF-16, which is what PowerShell's > writes.
-func asText(input io.Reader) (*bufio.Reader, error) {
-	const size = 64 << 10
-	in := bufio.NewReaderSize(input, size)
-	if head, _ := in.Peek(2); bytes.Equal(head, []byte{0x1f, 0x8b}) {
-		unzipped, err := gzip.NewReader(in)
-		if err != nil {
-			return nil, err
-		}
-		in = bufio.NewReaderSize(unzipped, size)
+// stop records the error that ends the reading of a file.
+func (r *reader) stop(err error) {
+	problem, ok := errors.AsType[*Problem](err)
+	if !ok {
+		problem = &Problem{File: r.name, Line: r.line, Reason: describe(err)}
 	}
-	text := io.Reader(in)
+	if rest, _ := r.in.Peek(bufferSize); len(bytes.TrimSpace(rest)) > 0 {
+		problem.Reason += ". The rest of the file was not read"
+	}
+	r.problems = append(r.problems, problem)
+}
+
+// describe words an error from below the text: of the disk, an archive or a limit.
+func describe(err error) string {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return "the file is cut off (unexpected EOF); copy or download it again"
+	}
+	return err.Error()
+}
+
+func decompress(in *bufio.Reader, size *meter) (*bufio.Reader, error) {
+	if head, _ := in.Peek(2); !bytes.Equal(head, []byte{0x1f, 0x8b}) {
+		return in, nil
+	}
+	unzipped, err := gzip.NewReader(in)
+	if err != nil {
+		return nil, err
+	}
+	return bufio.NewReaderSize(size.countUnpacked(unzipped), bufferSize), nil
+}
+
+// fromUTF16 decodes UTF-16, which is what PowerShell's > writes.
+func fromUTF16(in *bufio.Reader) *bufio.Reader {
+	order := unicode.LittleEndian
 	switch head, _ := in.Peek(2); {
 	case len(head) < 2:
+		return in
 	case head[0] == 0xff && head[1] == 0xfe || head[0] != 0 && head[1] == 0:
-		text = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(in)
 	case head[0] == 0xfe && head[1] == 0xff || head[0] == 0 && head[1] != 0:
-		text = unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Reader(in)
+		order = unicode.BigEndian
+	default:
+		return in
 	}
-	return bufio.NewReaderSize(&limited{in: text, left: maxInput}, size), nil
-}
-
-var errInputSize = fmt.Errorf("larger than the limit of %d GiB for one file", maxInput>>30)
-
-// limited fails where io.LimitReader would pretend that the input had ended.
-// It also repeats its first error, which bufio.Reader.Peek would swallow.
-type limited struct {
-	in   io.Reader
-	left int64
-	err  error
-}
-
-func (l *limited) Read(p []byte) (n int, err error) {
-	if l.err != nil {
-		return 0, l.err
-	}
-	n, l.err = l.in.Read(p)
-	if l.left -= int64(n); l.left < 0 {
-		l.err = errInputSize
-	}
-	return n, l.err
+	return bufio.NewReaderSize(unicode.UTF16(order, unicode.UseBOM).NewDecoder().Reader(in), bufferSize)
 }

@@ -1,87 +1,100 @@
 package dump
 
 import (
-	"bufio"
 	"bytes"
-	"errors"
-	"io"
 	"regexp"
 	"strings"
 )
 
-// How a line starts, once its indentation is gone.
-var (
-	startsJSON = regexp.MustCompile(`^(\{|\[\s*(\{|\]|$))`)
-	startsYAML = regexp.MustCompile(`^(- +)?["']?[a-z_][\w./-]*["']? *:(\s|$)`)
-	isKey      = regexp.MustCompile(`^(-(\s|$)|["']?[\w./<-]+["']? *:(\s|$))`)
-	isBoundary = regexp.MustCompile("^(```|~~~|(---|\\.\\.\\.)(\\s|$)|==== START logs )")
-	isPrompt   = regexp.MustCompile(`[$%#>❯➜λ](\s|$)|^[A-Za-z]:\\.*>`)
-
-	isKubectlError = regexp.MustCompile(`^(Error from server|error: |The connection to the server |Unable to connect to the server)`)
-	isDescribe     = regexp.MustCompile(`^((Name|Namespace|API Version|Kind):[ \t]+\S+\s*$|(Status|Spec|Metadata):(\s*$|  ))`)
-	isTable        = regexp.MustCompile(`^(NAMESPACE\s+)?NAME(\s+[A-Z][A-Z()/ -]*)+\s*$`)
-	describedKind  = regexp.MustCompile(`(?m)^\s*Kind: +(\w+)\s*\n\s*Metadata:`)
-)
-
-// documents finds the JSON and YAML in a text, and steps over what a terminal,
-// a chat or `kubectl cluster-info dump` puts around them.
-func (r *reader) documents() error {
-	prose, table := 0, 0
-	for len(r.problems) < maxProblems {
-		ahead, err := r.peekLine()
-		if errors.Is(err, io.EOF) {
-			return r.ended(table)
-		} else if err != nil {
-			return err
-		}
-		switch _, text := indentation(ahead); {
-		case bytes.IndexByte(text, 0) >= 0:
-			return r.problem(r.line, "this is not text; unpack an archive first")
-		case isKubectlError.Match(text):
-			r.problems = append(r.problems, r.problem(r.line, "kubectl failed while the dump was made: %.200s", text))
-			_, err = r.readLine()
-		case isDescribe.Match(text):
-			return r.problem(r.line, "this is `kubectl describe` output, which leaves out what the rules need. Use: %s", r.getCommand())
-		case startsJSON.Match(text):
-			_, _ = r.in.Discard(len(ahead) - len(text)) // these bytes have been peeked at
-			err = r.json()
-		case startsYAML.Match(text):
-			err = r.yaml()
-		case bytes.HasPrefix(text, []byte("==== START logs ")):
-			err = r.skipLogs()
-		case len(text) > 0 && bytes.IndexByte([]byte("]},"), text[0]) >= 0:
-			return r.problem(r.line, "%q is outside any JSON object", text[0])
-		default:
-			if table == 0 && isTable.Match(text) {
-				table = r.line
-			}
-			var line []byte
-			line, err = r.readLine()
-			if prose += len(line) + 1; prose > maxObject {
-				return r.problem(r.line, "more than %d MiB of text that is neither YAML nor JSON", maxObject>>20)
-			}
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return r.problem(r.line, "too many problems; the rest was not read")
-}
-
-func (r *reader) ended(table int) error {
-	switch {
-	case r.understood || len(r.problems) > 0:
-		return nil
-	case table > 0:
-		return r.problem(table, "%s", tableAdvice)
-	}
-	return r.problem(0, "no Kubernetes objects found. Use: %s", anyGetCommand)
-}
+// cause is why a paste is refused, and how to get a clean copy. Such text is
+// never repaired: a guess could join the halves of two objects.
+type cause string
 
 const (
 	anyGetCommand = "kubectl get KIND -A -o yaml (`unwedge explain RULE` names the kinds)"
-	tableAdvice   = "this is a table, which leaves out what the rules need. Use: " + anyGetCommand
+	cleanCopy     = "kubectl get KIND NAME -o yaml > dump.yaml"
+
+	causeTable       cause = "this is a table, which leaves out what the rules need. Use: " + anyGetCommand
+	causeColour      cause = "the text has a terminal's colour codes, as from `jq -C`. Save it without colour: jq -M, or " + cleanCopy
+	causeQuoted      cause = "the text is quoted with `>`, as in a reply. Remove the quoting, or get a clean copy: " + cleanCopy
+	causeBorders     cause = "the text has k9s's borders around it. In k9s, press c to copy it or ctrl-s to save it, or use: " + cleanCopy
+	causeElided      cause = "part of the object was left out, with `...` in its place. Get a whole copy: " + cleanCopy
+	causeRedacted    cause = "a value was redacted with `***`, which is not valid there. Put the value in quotes, or get a clean copy: " + cleanCopy
+	causeIndentation cause = "the indentation was lost, as when YAML is pasted outside a code block. Get a clean copy: " + cleanCopy
+	causePrefix      cause = "this looks like part of an object, but other text stands before it, such as line numbers or a log's prefix. " +
+		"Get a clean copy: " + cleanCopy
 )
+
+var (
+	isDescribe    = regexp.MustCompile(`^((Name|Namespace|API Version|Kind):[ \t]+\S+\s*$|(Status|Spec|Metadata):(\s*$|  ))`)
+	describedKind = regexp.MustCompile(`(?m)^\s*Kind: +(\w+)\s*\n\s*Metadata:`)
+	isTable       = regexp.MustCompile(`^(NAMESPACE\s+)?(NAME|LAST SEEN)(\s+[A-Z][A-Z()/%_ -]*)+\s*$`)
+
+	colourCode  = regexp.MustCompile(`\x1b\[[\d;?]*[A-Za-z]`)
+	hasBorder   = regexp.MustCompile(`^\s*[│┃║┌└╭╰╔╚]|\s[│┃║]\s*$`)
+	isQuoted    = regexp.MustCompile(`^(> ?)+\s*(- +)?"?[a-z]\w*"?:(\s|$)`)
+	namesAField = regexp.MustCompile(`apiVersion\\?["']?:|metadata\\?["']?:\s*(\{|$)`)
+	// A line, a value or an item that is only dots, bare or in brackets, or a word such as <snip>.
+	hasElision = regexp.MustCompile(`(^\s*|:\s+|-\s+|[,{\[]\s*)([\[({<]?\s*(\.{3,}|…)|[\[<](snip|truncated|omitted))`)
+	hasStars   = regexp.MustCompile(`(^\s*|:\s+|-\s+)\*{2,}`)
+	// startsMetadata is the first line of an object's metadata, which is always indented below `metadata:`.
+	startsMetadata = regexp.MustCompile(`^(annotations|creationTimestamp|deletionTimestamp|finalizers|generateName|generation|labels|name|namespace):`)
+)
+
+// causeOutside says what a line outside any document is a sign of, or "".
+func causeOutside(line []byte) cause {
+	switch {
+	case colourCode.Match(line):
+		return causeColour
+	case bytes.ContainsAny(line, "│┃║┌└╭╰╔╚") && hasBorder.Match(line):
+		return causeBorders
+	case isQuoted.Match(line):
+		return causeQuoted
+	case isTable.Match(line):
+		return causeTable
+	case bytes.ContainsRune(line, ':') && namesAField.Match(line):
+		return causePrefix
+	}
+	return ""
+}
+
+// causeInside says what a line of a document that did not parse is a sign of, or "".
+func causeInside(line []byte) cause {
+	switch {
+	case colourCode.Match(line):
+		return causeColour
+	case hasBorder.Match(line):
+		return causeBorders
+	case hasElision.Match(line):
+		return causeElided
+	case hasStars.Match(line):
+		return causeRedacted
+	}
+	return ""
+}
+
+// searchLines is how far below a parser's error its cause may be: YAML's
+// parser often names the line where the enclosing mapping starts.
+const searchLines = 200
+
+// damage returns the problem of a piece that did not parse: a known cause near
+// the line of the piece that the parser blames, or else the parser's words.
+func (r *reader) damage(p *piece, blamed int, words string) error {
+	number, inFile := 0, p.lineNumbers()
+	for line := range bytes.Lines(p.text) {
+		number++
+		if number < blamed-1 {
+			continue
+		}
+		if number > blamed+searchLines {
+			break
+		}
+		if why := causeInside(line[:min(len(line), longestProse)]); why != "" {
+			return r.problem(inFile(number), "%s", why)
+		}
+	}
+	return r.problem(inFile(blamed), "%s", words)
+}
 
 // getCommand says how to get what is being described, as far as that shows.
 func (r *reader) getCommand() string {
@@ -97,70 +110,9 @@ func (r *reader) getCommand() string {
 	return anyGetCommand
 }
 
-func (r *reader) skipLogs() error {
-	for {
-		// A log may have lines of any length, and need not end in a newline before the marker.
-		piece, err := r.in.ReadSlice('\n')
-		if errors.Is(err, bufio.ErrBufferFull) {
-			continue
-		}
-		if bytes.Contains(piece, []byte("==== END logs ")) {
-			r.line++
-			return nil
-		}
-		if errors.Is(err, io.EOF) {
-			return r.problem(r.line, "the dump is cut off in the middle of a log")
-		} else if err != nil {
-			return err
-		}
-		r.line++
+func notText(start []byte) string {
+	if bytes.HasPrefix(start, []byte("PK\x03\x04")) {
+		return "this is not text but a zip archive, which is read only as a file of its own. Pass its name to -f"
 	}
-}
-
-// peekLine returns the start of the next line, without consuming it. A line of
-// JSON may be the whole dump.
-func (r *reader) peekLine() ([]byte, error) {
-	ahead, err := r.in.Peek(4 << 10)
-	if len(ahead) == 0 {
-		return nil, err
-	}
-	line, _, _ := bytes.Cut(ahead, []byte("\n"))
-	return line, nil
-}
-
-// readLine returns the next line without its end. It is valid until the next read.
-func (r *reader) readLine() ([]byte, error) {
-	line, err := r.in.ReadSlice('\n')
-	if errors.Is(err, bufio.ErrBufferFull) {
-		line = bytes.Clone(line)
-	}
-	for errors.Is(err, bufio.ErrBufferFull) {
-		if len(line) > maxObject {
-			return nil, r.problem(r.line, "the line is longer than the limit of %d MiB", maxObject>>20)
-		}
-		var more []byte
-		more, err = r.in.ReadSlice('\n')
-		line = append(line, more...)
-	}
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	r.line++
-	return bytes.TrimRight(line, "\r\n"), nil
-}
-
-// indentation splits a line into the width of its indentation and the rest.
-// Web pages indent with no-break spaces, and joined files have a byte-order
-// mark in the middle.
-func indentation(line []byte) (width int, text []byte) {
-	for text = bytes.TrimPrefix(line, []byte("\ufeff")); len(text) > 0; width++ {
-		if text[0] == ' ' || text[0] == '\t' || text[0] == '\r' {
-			text = text[1:]
-		} else if bytes.HasPrefix(text, []byte("\u00a0")) {
-			text = text[2:]
-		} else {
-			break
-		}
-	}
-	return width, text
+	return "this is not text. Of archives, only .tar, .tar.gz and .zip are read, and not one inside another"
 }

@@ -23,9 +23,6 @@ type Report struct {
 	Unread []Unread
 	// Problems are damage, and refusals.
 	Problems []error
-
-	// uncollected has the resources that a bundle says it failed to collect.
-	uncollected []string
 }
 
 // Unread is some lines of a file, or some files of a folder or an archive.
@@ -81,20 +78,37 @@ func (r *Report) Complete() []Type {
 	if !r.Whole() {
 		return nil
 	}
-	types := slices.SortedFunc(maps.Keys(r.Kinds), func(a, b Type) int {
+	return slices.SortedFunc(maps.Keys(r.Kinds), func(a, b Type) int {
 		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind))
 	})
-	return types
 }
 
-// passOver adds to the count of the unread lines or files that are described alike.
-func (r *Report) passOver(u Unread) {
-	for i := range r.Unread {
-		if same := &r.Unread[i]; same.What == u.What && (same.Files > 0) == (u.Files > 0) {
+// fileReport is what became of one file.
+type fileReport struct {
+	problems []error
+	unread   []Unread
+	// understood says that some part was a Kubernetes object or List.
+	understood bool
+	// empty and startsAsObject tell a damaged file of objects from a bundle's side file.
+	empty, startsAsObject bool
+}
+
+func (r *Report) include(f fileReport) {
+	r.Files++
+	r.Problems = append(r.Problems, f.problems...)
+	for _, u := range f.unread {
+		r.Unread = tally(r.Unread, u)
+	}
+}
+
+// tally adds u to the count of the lines or files that are described alike.
+func tally(all []Unread, u Unread) []Unread {
+	for i := range all {
+		if same := &all[i]; same.What == u.What && (same.Files > 0) == (u.Files > 0) {
 			same.Lines += u.Lines
 			same.Files += u.Files
-			return
+			return all
 		}
 	}
-	r.Unread = append(r.Unread, u)
+	return append(all, u)
 }

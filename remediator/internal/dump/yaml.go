@@ -4,34 +4,37 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
-	"strconv"
-	"strings"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // batchSize is how much of a List's text is gathered before it is parsed.
-// Smaller documents are parsed whole.
+// Smaller documents are parsed whole, so that their items may share anchors.
 const batchSize = 1 << 20
 
-// yamlText is the part of a document that has been read but not yet parsed.
-type yamlText struct {
+// blockDocument is the part of a document in YAML's block style that has been
+// read but not yet parsed.
+type blockDocument struct {
 	piece
+	// margin is the indentation of the whole document, and firstKey its first key.
+	margin   int
+	firstKey string
 	// Between itemsStart and the end of the text are only items, indented by
 	// itemsIndent. Outside a list of items, itemsStart is -1.
 	itemsStart, itemsIndent int
+	// These describe the line before.
+	afterBlank, afterItemsKey, afterMetadataKey bool
+	// lastByte ends the last line that had content.
+	lastByte byte
 }
 
-// yaml reads one document, which starts on the next line.
+// yaml reads one document in block style, which starts on the next line.
 func (r *reader) yaml() error {
 	doc := r.document()
-	text := yamlText{piece: piece{marks: []mark{{0, r.line}}}, itemsStart: -1}
 	first, _ := r.peekLine()
 	margin, opening := indentation(first)
-	firstKey := string(opening[:bytes.IndexByte(opening, ':')+1])
-	afterBlank, afterItemsKey := false, opening[0] == '-'
-
+	d := &blockDocument{
+		piece: pieceAt(r.line), margin: margin, firstKey: string(opening[:bytes.IndexByte(opening, ':')+1]),
+		itemsStart: -1, afterItemsKey: opening[0] == '-',
+	}
 	for {
 		ahead, err := r.peekLine()
 		if errors.Is(err, io.EOF) {
@@ -40,175 +43,129 @@ func (r *reader) yaml() error {
 			return err
 		}
 		width, rest := indentation(ahead)
-		content := len(rest) > 0 && rest[0] != '#'
-		if content && len(text.text) > 0 && (width < margin || width == margin && endsDocument(rest, firstKey, afterBlank)) {
-			break
-		}
-		if afterBlank = len(rest) == 0; content {
-			dash := rest[0] == '-' && (len(rest) == 1 || rest[1] == ' ' || rest[1] == '\r')
-			switch {
-			case afterItemsKey && dash:
-				text.itemsStart, text.itemsIndent = len(text.text), width
-			case text.itemsStart < 0 || width > text.itemsIndent:
-			case !dash:
-				text.itemsStart = -1
-			case len(text.text)-text.itemsStart > batchSize:
-				if err := r.cutItems(&text, doc); err != nil {
-					return err
-				}
+		indent := len(ahead) - len(rest)
+		if len(rest) > 0 && rest[0] != '#' {
+			if len(d.text) > 0 && (width < margin || width == margin && d.endsAt(rest)) {
+				break
 			}
-			// Cutting has not read on, so the peeked line is still in the buffer.
-			afterItemsKey = width == margin && string(bytes.TrimSpace(rest)) == "items:"
+			if err := r.follow(d, doc, width, rest); err != nil {
+				return err
+			}
 		}
+		d.afterBlank = len(rest) == 0
 
 		line, err := r.readLine()
 		if err != nil {
 			return err
 		}
-		if text.add(line, margin); len(text.text) > maxObject {
+		d.add(line, width, min(indent, len(line)))
+		if len(d.text) > maxObject {
 			return r.problem(r.line-1, "an object is larger than the limit of %d MiB", maxObject>>20)
 		}
 	}
-	return r.parseDocument(&text.piece, doc)
+	return r.parseDocument(&d.piece, doc)
 }
 
-// endsDocument says whether a line at the margin belongs to whatever comes
-// next. Anything doubtful stays, so that the parser reports it as damage.
-func endsDocument(line []byte, firstKey string, afterBlank bool) bool {
-	if isKey.Match(line) {
+// follow keeps track of where the items are, given the next line, and parses
+// them once a batch has gathered.
+func (r *reader) follow(d *blockDocument, doc *document, width int, line []byte) error {
+	dash := line[0] == '-' && (len(line) == 1 || line[1] == ' ' || line[1] == '\r')
+	switch {
+	case d.afterMetadataKey && width == d.margin && startsMetadata.Match(line):
+		return r.problem(r.line, "%s", causeIndentation)
+	case d.afterItemsKey && dash:
+		d.itemsStart, d.itemsIndent = len(d.text), width
+	case d.itemsStart < 0 || width > d.itemsIndent:
+	case !dash:
+		d.itemsStart = -1
+	case len(d.text)-d.itemsStart > batchSize:
+		if err := r.cutItems(d, doc); err != nil {
+			return err
+		}
+	}
+	d.afterItemsKey = width == d.margin && string(bytes.TrimSpace(line)) == "items:"
+	d.afterMetadataKey = width == d.margin && string(bytes.TrimSpace(line)) == "metadata:"
+	return nil
+}
+
+// endsAt says whether a line at the margin belongs to whatever comes next.
+// Anything doubtful stays, so that the parser reports it as damage.
+func (d *blockDocument) endsAt(line []byte) bool {
+	switch {
+	case bytes.HasPrefix(line, []byte("- ")):
+		return false
+	case isKubectlError.Match(line) || isKubectlNothing.Match(line) || isKubectlWarning.Match(line) || isTable.Match(line):
+		return true
+	case isKey.Match(line):
 		// The output of several commands, appended to one file, has no separator.
-		return firstKey == "apiVersion:" && bytes.HasPrefix(line, []byte(firstKey)) || isKubectlError.Match(line) ||
-			afterBlank && line[0] >= 'A' && line[0] <= 'Z'
+		return d.firstKey == "apiVersion:" && bytes.HasPrefix(line, []byte(d.firstKey)) || d.afterBlank && line[0] >= 'A' && line[0] <= 'Z'
+	case startsBracket.Match(line):
+		return bytes.IndexByte([]byte("[,:"), d.lastByte) < 0
 	}
-	return afterBlank || isBoundary.Match(line) || isPrompt.Match(line) || isKubectlError.Match(line)
+	return d.afterBlank || isBoundary.Match(line) || isPrompt.Match(line)
 }
 
-func (t *yamlText) add(line []byte, margin int) {
-	width, rest := indentation(line)
-	indent := line[:len(line)-len(rest)]
-	if width == len(indent) {
-		t.text = append(t.text, indent[min(margin, width):]...) // a tab beyond the margin is the parser's to refuse
+// add appends a line without the margin. Its indentation is indent bytes long, and width wide.
+func (d *blockDocument) add(line []byte, width, indent int) {
+	if width == indent {
+		d.text = append(d.text, line[min(d.margin, width):]...) // a tab beyond the margin is the parser's to refuse
 	} else {
-		t.text = append(t.text, strings.Repeat(" ", max(width-margin, 0))...)
+		width, _ = indentation(line)
+		d.text = append(d.text, bytes.Repeat([]byte(" "), max(width-d.margin, 0))...)
+		d.text = append(d.text, line[indent:]...)
 	}
-	t.text = append(append(t.text, rest...), '\n')
+	d.text = append(d.text, '\n')
+	if indent < len(line) {
+		d.lastByte = line[len(line)-1]
+	}
 }
 
 // cutItems parses the items that have gathered, and drops their text.
-func (r *reader) cutItems(t *yamlText, doc *document) error {
-	batch := piece{text: t.text[t.itemsStart:], marks: []mark{{0, t.lineAt(t.itemsStart)}}}
-	root, err := r.parse(&batch)
+func (r *reader) cutItems(d *blockDocument, doc *document) error {
+	head := pieceAt(d.firstLine())
+	head.text = d.text[:d.itemsStart]
+	batch := pieceAt(d.lineNumbers()(d.lineOf(d.itemsStart)))
+	batch.text = d.text[d.itemsStart:]
+	err := r.parseBatch(&head, &batch, doc)
+	d.cut(d.itemsStart, r.line)
+	return err
+}
+
+// parseBatch passes on some of a List's items, given the part of the List before them.
+func (r *reader) parseBatch(head, batch *piece, doc *document) error {
+	if !doc.isList {
+		doc.isList = true
+		if list, err := r.convert(head); err == nil {
+			doc.expect(list.outer)
+		}
+	}
+	converted, err := r.convert(batch)
 	if err != nil {
 		return err
 	}
-	if head, err := r.parse(&piece{text: t.text[:t.itemsStart], marks: t.marks[:1]}); err == nil && head != nil {
-		if data, err := toJSON(head); err == nil {
-			doc.expect(data)
-		}
-	}
-	if err := r.items(&batch, root, doc); err != nil {
-		return err
-	}
-	t.text, t.marks = t.text[:t.itemsStart], append(t.marks[:1], mark{t.itemsStart, r.line})
-	return nil
+	return r.passItems(batch, converted, doc)
 }
 
 func (r *reader) parseDocument(p *piece, doc *document) error {
-	root, err := r.parse(p)
-	if err != nil || root == nil {
+	converted, err := r.convert(p)
+	if err != nil || converted.outer == nil {
 		return err
 	}
-	items := root
-	if root.Kind == yaml.MappingNode {
-		items = nil
-		for i := 0; i < len(root.Content); i += 2 {
-			if value := root.Content[i+1]; root.Content[i].Value == "items" && value.Kind == yaml.SequenceNode {
-				items, root.Content[i+1] = value, &yaml.Node{Kind: yaml.SequenceNode}
-			}
-		}
-	} else {
-		root = &yaml.Node{Kind: yaml.SequenceNode}
-	}
-	outer, err := r.convert(p, root)
-	if err != nil {
-		return err
-	}
-	if items != nil {
-		doc.expect(outer)
-		if err := r.items(p, items, doc); err != nil {
+	if converted.hasItems {
+		doc.expect(converted.outer)
+		if err := r.passItems(p, converted, doc); err != nil {
 			return err
 		}
 	}
-	return doc.end(outer, p.marks[0].line)
+	return doc.end(p, converted.outer)
 }
 
-func (r *reader) items(p *piece, list *yaml.Node, doc *document) error {
-	expanded, lines := 0, p.lineNumbers()
-	for _, node := range list.Content {
-		data, err := r.convert(p, node)
-		if err != nil {
-			return err
-		}
-		// Items may be aliases of one another, so they share one budget too.
-		if expanded += len(data); expanded > 2*maxObject {
-			return r.problem(lines(node.Line), "%v", errExpansion)
-		}
-		if err := doc.item(data, lines(node.Line)); err != nil {
+func (r *reader) passItems(p *piece, converted conversion, doc *document) error {
+	inFile := p.lineNumbers()
+	for _, item := range converted.items {
+		if err := doc.item(p, item.json, inFile(item.line)); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (r *reader) convert(p *piece, node *yaml.Node) ([]byte, error) {
-	data, err := toJSON(node)
-	if bad, ok := errors.AsType[*nodeError](err); ok {
-		return nil, r.problem(p.lineNumbers()(bad.line), "%v", bad.err)
-	}
-	return data, err
-}
-
-var (
-	yamlLine    = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
-	yamlControl = regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]`)
-)
-
-// parse returns the root of a piece's one document, or nil if it is empty.
-func (r *reader) parse(p *piece) (*yaml.Node, error) {
-	var doc yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(bytes.ToValidUTF8(p.text, []byte("\ufffd"))))
-	err := decoder.Decode(&doc)
-	if errors.Is(err, io.EOF) {
-		return nil, nil
-	}
-	if err == nil {
-		// The parser stops, content, at a line that is indented less than the first.
-		if err = decoder.Decode(new(yaml.Node)); errors.Is(err, io.EOF) {
-			return doc.Content[0], nil
-		} else if err == nil {
-			err = errors.New("yaml: a second document starts where none can")
-		}
-	}
-	line, reason := p.marks[0].line, err.Error()
-	if m := yamlLine.FindStringSubmatch(reason); m != nil {
-		reason = reason[len(m[0]):]
-		if n, err := strconv.Atoi(m[1]); err == nil {
-			line = p.lineNumbers()(n)
-		} else if at := yamlControl.FindIndex(p.text); at != nil {
-			line = p.lineAt(at[0])
-		}
-	}
-	return nil, r.problem(line, "the YAML is damaged here or just below: %s", reason)
-}
-
-// lineNumbers returns a function from a line of the piece to its line in the file.
-func (p *piece) lineNumbers() func(int) int {
-	last := p.marks[len(p.marks)-1]
-	before := bytes.Count(p.text[:last.offset], []byte("\n"))
-	return func(line int) int {
-		if line <= before {
-			return p.marks[0].line + line - 1
-		}
-		return last.line + max(line-before-1, 0)
-	}
 }
