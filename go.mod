@@ -33,6 +33,7 @@ require (
 	k8s.io/apiextensions-apiserver v0.37.4
 	k8s.io/apimachinery v0.37.4
 	k8s.io/client-go v0.37.4
+	k8s.io/component-helpers v0.37.4
 	k8s.io/cri-api v0.37.4
 	k8s.io/dynamic-resource-allocation v0.37.4
 	k8s.io/klog/v2 v2.140.0
