@@ -16,7 +16,8 @@ import (
 )
 
 func TestSeeded(t *testing.T) {
-	g, script := NewWithT(t), scheduler.Seeded(7, time.Second)
+	g := NewWithT(t)
+	script := scheduler.Seeded(7, time.Second)
 	g.Expect(scheduler.Seeded(7, time.Second)("a")).To(Equal(script("a")))
 	g.Expect(script("b")).NotTo(Equal(script("a")))
 	g.Expect(scheduler.Seeded(8, time.Second)("a")).NotTo(Equal(script("a")))
@@ -26,7 +27,8 @@ func TestSeeded(t *testing.T) {
 
 func TestRun(t *testing.T) {
 	config := testbed.Start(t, clusters.Spec{}).Config()
-	g, api := NewWithT(t), corev1client.NewForConfigOrDie(config)
+	g := NewWithT(t)
+	api := corev1client.NewForConfigOrDie(config)
 	g.SetDefaultEventuallyTimeout(time.Minute)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

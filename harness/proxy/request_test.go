@@ -33,7 +33,8 @@ func TestWithNoTrapsItIsTransparent(t *testing.T) {
 }
 
 func TestItLendsCredentialsOnlyForItsTokens(t *testing.T) {
-	g, e := newGomega(t), startEcho(t)
+	g := newGomega(t)
+	e := startEcho(t)
 	for _, token := range []string{"", "admin", "guess"} {
 		config := e.Config("a")
 		config.BearerToken = token
@@ -67,7 +68,8 @@ func TestRequestsAreReadAsTheAPIServerReadsThem(t *testing.T) {
 }
 
 func TestProtobufAndYAMLBodiesAreSeenAsJSON(t *testing.T) {
-	g, e := newGomega(t), startEcho(t)
+	g := newGomega(t)
+	e := startEcho(t)
 	var log recorder
 	e.Tap(proxy.TapOptions{Record: log.add})
 	<-send(e.Config("a"), "PUT", pods+"/p", string(protobufPod("p")))
@@ -79,41 +81,45 @@ func TestProtobufAndYAMLBodiesAreSeenAsJSON(t *testing.T) {
 }
 
 func TestHoldKeepsOneRequestFromTheServer(t *testing.T) {
-	g, e := newGomega(t), startEcho(t)
-	gate := e.Tap(proxy.TapOptions{}).Hold(proxy.Match{Client: "a", Verb: "write", Name: "p*"})
+	g := newGomega(t)
+	e := startEcho(t)
+	trap := e.Tap(proxy.TapOptions{}).Hold(proxy.Match{Client: "a", Verb: "write", Name: "p*"})
 	g.Eventually(send(e.Config("b"), "PUT", pods+"/p1", "another client")).Should(Receive())
 	held := send(e.Config("a"), "PUT", pods+"/p1", "first")
-	g.Eventually(gate).Should(HaveCaught())
+	g.Eventually(trap).Should(HaveCaught())
 	g.Eventually(send(e.Config("a"), "PUT", pods+"/p1", "second")).Should(Receive())
 	g.Consistently(held).ShouldNot(Receive())
 	g.Expect(e.requests()).To(HaveLen(2))
 
-	gate.Release()
-	g.Eventually(gate).Should(BeAnsweredWith(200))
+	trap.Release()
+	g.Eventually(trap).Should(BeAnsweredWith(200))
 	g.Expect(<-held).To(Equal(answer{Status: 200, Body: "first"}))
 	g.Expect(e.requests()[2].Body).To(Equal("first"))
-	g.Expect(gate.Response().Held).To(BeNumerically(">=", moment))
+	g.Expect(trap.Response().Held).To(BeNumerically(">=", moment))
 }
 
 func TestARequestWhoseClientGaveUpIsNeverSent(t *testing.T) {
-	g, e := newGomega(t), startEcho(t)
-	gate := e.Tap(proxy.TapOptions{}).Hold(proxy.Match{Verb: "delete"})
+	g := newGomega(t)
+	e := startEcho(t)
+	trap := e.Tap(proxy.TapOptions{}).Hold(proxy.Match{Verb: "delete"})
 	config := e.Config("a")
 	client, err := rest.HTTPClientFor(config)
 	g.Expect(err).NotTo(HaveOccurred())
 	ctx, giveUp := context.WithCancel(t.Context())
-	go func() { <-gate.Caught(); giveUp() }()
+	go func() { <-trap.Caught(); giveUp() }()
 	request, _ := http.NewRequestWithContext(ctx, http.MethodDelete, config.Host+pods+"/p", nil)
 	_, err = client.Do(request) //nolint:bodyclose // There is no response.
 	g.Expect(err).To(MatchError(context.Canceled))
-	g.Eventually(gate.Done()).Should(BeClosed())
-	gate.Release()
+	g.Eventually(trap.Done()).Should(BeClosed())
+	trap.Release()
 	g.Consistently(e.requests).Should(BeEmpty())
 }
 
 func TestFaults(t *testing.T) {
-	g, e := newGomega(t), startEcho(t)
-	tap, config := e.Tap(proxy.TapOptions{}), e.Config("a")
+	g := newGomega(t)
+	e := startEcho(t)
+	tap := e.Tap(proxy.TapOptions{})
+	config := e.Config("a")
 
 	tap.Fail(proxy.Match{Name: "failed"}, 409)
 	refused := <-send(config, "PUT", pods+"/failed", "{}")
@@ -125,12 +131,12 @@ func TestFaults(t *testing.T) {
 	g.Expect((<-send(config, "PUT", pods+"/lost", "{}")).Err).To(HaveOccurred())
 	g.Expect(e.requests()).To(HaveLen(1))
 
-	gate := tap.HoldResponse(proxy.Match{Name: "late"})
+	trap := tap.HoldResponse(proxy.Match{Name: "late"})
 	late := send(config, "PUT", pods+"/late", "{}")
-	g.Eventually(gate).Should(HaveCaught())
+	g.Eventually(trap).Should(HaveCaught())
 	g.Expect(e.requests()).To(HaveLen(2))
 	g.Consistently(late).ShouldNot(Receive())
-	gate.Release()
+	trap.Release()
 	g.Expect((<-late).Status).To(Equal(200))
 
 	delayed := tap.Delay(proxy.Match{Name: "slow"}, moment)
@@ -139,8 +145,10 @@ func TestFaults(t *testing.T) {
 }
 
 func TestSkipAndAfter(t *testing.T) {
-	g, e := newGomega(t), startEcho(t)
-	tap, config := e.Tap(proxy.TapOptions{}), e.Config("a")
+	g := newGomega(t)
+	e := startEcho(t)
+	tap := e.Tap(proxy.TapOptions{})
+	config := e.Config("a")
 	second := tap.Fail(proxy.Match{Name: "x", Skip: 1}, 500)
 	afterY := tap.Fail(proxy.Match{Name: "x", After: &proxy.Match{Name: "y"}}, 503)
 	afterItself := tap.Await(proxy.Match{Name: "y", After: &proxy.Match{Name: "y", Status: 200}})
@@ -154,7 +162,8 @@ func TestSkipAndAfter(t *testing.T) {
 }
 
 func TestAScopedTapSeesOnlyItsOwn(t *testing.T) {
-	g, e := newGomega(t), startEcho(t)
+	g := newGomega(t)
+	e := startEcho(t)
 	var log recorder
 	e.Tap(proxy.TapOptions{Scope: "t1", Record: log.add})
 	ours, _ := e.Connect(proxy.Client{Name: "ours", Scope: "t1"})
@@ -174,21 +183,26 @@ func TestAScopedTapSeesOnlyItsOwn(t *testing.T) {
 }
 
 func TestActsCanBeHeld(t *testing.T) {
-	g, e := newGomega(t), startEcho(t)
+	g := newGomega(t)
+	e := startEcho(t)
 	tap := e.Tap(proxy.TapOptions{})
-	gate, failure := tap.Hold(proxy.Match{Verb: "act", Name: "reboot"}), errors.New("no power")
+	trap := tap.Hold(proxy.Match{Verb: "act", Name: "reboot"})
+	failure := errors.New("no power")
 	done := make(chan error, 1)
 	go func() { done <- tap.Act(t.Context(), "machine", "reboot", func() error { return failure }) }()
-	g.Eventually(gate).Should(HaveCaught())
+	g.Eventually(trap).Should(HaveCaught())
 	g.Consistently(done).ShouldNot(Receive())
 	tap.Close()
 	g.Eventually(done).Should(Receive(Equal(failure)))
 }
 
 func TestQuietWaitsForRequestsUnderWay(t *testing.T) {
-	g, e := newGomega(t), startEcho(t)
+	g := newGomega(t)
+	e := startEcho(t)
 	tap := e.Tap(proxy.TapOptions{})
-	began, finish, quiet := make(chan struct{}), make(chan struct{}), make(chan error, 1)
+	began := make(chan struct{})
+	finish := make(chan struct{})
+	quiet := make(chan error, 1)
 	go tap.Act(t.Context(), "a", "work", func() error { close(began); <-finish; return nil }) //nolint:errcheck // It cannot fail.
 	<-began
 	go func() { quiet <- tap.Quiet(t.Context(), "a", time.Millisecond) }()

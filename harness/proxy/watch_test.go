@@ -38,16 +38,16 @@ func TestAWatchIsNeverDroppedDuplicatedOrReordered(t *testing.T) {
 			names = append(names, strconv.Itoa(i)+strings.Repeat("x", rapid.SampledFrom([]int{0, 100, 40_000}).Draw(t, "size")))
 			sent = append(sent, event(contentType, names[i])...)
 		}
-		var gates []*proxy.Gate
+		var traps []*proxy.Gate
 		for rest := sent; len(rest) > 0; {
 			switch rapid.IntRange(0, 5).Draw(t, "action") {
 			case 0:
-				gates = append(gates, tap.Hold(proxy.Match{Verb: "watch"}))
+				traps = append(traps, tap.Hold(proxy.Match{Verb: "watch"}))
 			case 1:
-				gates = append(gates, tap.Hold(proxy.Match{Verb: "watch", Event: "*", Skip: rapid.IntRange(0, 3).Draw(t, "skip")}))
+				traps = append(traps, tap.Hold(proxy.Match{Verb: "watch", Event: "*", Skip: rapid.IntRange(0, 3).Draw(t, "skip")}))
 			case 2:
-				if len(gates) > 0 {
-					rapid.SampledFrom(gates).Draw(t, "gate").Release()
+				if len(traps) > 0 {
+					rapid.SampledFrom(traps).Draw(t, "trap").Release()
 				}
 			}
 			n := min(rapid.IntRange(1, 60_000).Draw(t, "chunk"), len(rest))
@@ -55,8 +55,8 @@ func TestAWatchIsNeverDroppedDuplicatedOrReordered(t *testing.T) {
 			rest = rest[n:]
 		}
 		e.feed <- nil
-		for _, gate := range gates {
-			gate.Release()
+		for _, trap := range traps {
+			trap.Release()
 		}
 		received, err := io.ReadAll(response.Body)
 		g.Expect(err).NotTo(HaveOccurred())
@@ -70,8 +70,9 @@ func TestAWatchIsNeverDroppedDuplicatedOrReordered(t *testing.T) {
 }
 
 func TestAHeldEventKeepsBackAllBehindIt(t *testing.T) {
-	g, e := newGomega(t), startEcho(t)
-	gate := e.Tap(proxy.TapOptions{Scope: "ours"}).Hold(proxy.Match{Verb: "watch", Resource: "pods", Name: "ours"})
+	g := newGomega(t)
+	e := startEcho(t)
+	trap := e.Tap(proxy.TapOptions{Scope: "ours"}).Hold(proxy.Match{Verb: "watch", Resource: "pods", Name: "ours"})
 	response, err := open(e.Config("a"), "GET", pods+"?watch=1", "")
 	g.Expect(err).NotTo(HaveOccurred())
 	defer response.Body.Close()
@@ -81,16 +82,17 @@ func TestAHeldEventKeepsBackAllBehindIt(t *testing.T) {
 	}
 	e.feed <- nil
 	g.Eventually(received).Should(gbytes.Say("before"))
-	g.Eventually(gate).Should(proxytest.HaveCaught())
+	g.Eventually(trap).Should(proxytest.HaveCaught())
 	g.Consistently(received).ShouldNot(gbytes.Say("ours|behind"))
 	g.Expect(received.Closed()).To(BeFalse(), "the end of the stream overtook a held event")
-	gate.Release()
+	trap.Release()
 	g.Eventually(received).Should(gbytes.Say("(?s)ours.*behind"))
 }
 
 func TestAHeldWatchStopsReadingAtItsLimit(t *testing.T) {
-	g, e := newGomega(t), startEcho(t)
-	gate := e.Tap(proxy.TapOptions{}).Hold(proxy.Match{Verb: "watch"})
+	g := newGomega(t)
+	e := startEcho(t)
+	trap := e.Tap(proxy.TapOptions{}).Hold(proxy.Match{Verb: "watch"})
 	response, err := open(e.Config("a"), "GET", pods+"?watch=1", "")
 	g.Expect(err).NotTo(HaveOccurred())
 	defer response.Body.Close()
@@ -107,6 +109,6 @@ func TestAHeldWatchStopsReadingAtItsLimit(t *testing.T) {
 	g.Eventually(fed.Load).Should(BeNumerically(">=", 15))
 	// The queue's 16 MiB, and what HTTP/2 keeps in flight.
 	g.Consistently(fed.Load, 5*moment).Should(BeNumerically("<=", 24))
-	gate.Release()
+	trap.Release()
 	g.Expect(io.Copy(io.Discard, response.Body)).To(BeEquivalentTo(events * len(mebibyte)))
 }

@@ -33,7 +33,8 @@ func (r *rig) note(what string) {
 }
 
 func arm(t *testing.T, text string) *rig {
-	g, r := NewWithT(t), &rig{}
+	g := NewWithT(t)
+	r := &rig{}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		body, _ := io.ReadAll(request.Body)
 		r.note(string(body))

@@ -1,6 +1,7 @@
 package schedule_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -75,22 +76,59 @@ func TestABadScheduleIsRefusedWithItsCause(t *testing.T) {
 		with("verb: post", "{hold: m}"):   `verb "post"`,
 		with("", "{hold: m}"):             "would match everything",
 
-		with("verb: get", "{hold: m, await: m}"):          "exactly one action",
-		with("verb: get", "{start: subject}"):             "no stop before it",
-		with("verb: get", "{fail: m, status: 200}"):       "between 400 and 599",
-		with("verb: watch", "{fail: m}"):                  "whose verb is watch",
-		with("status: 409", "{hold: m}"):                  "known only after",
-		with("resource: Pod", "{hold: m}"):                "lower-case plural",
-		with("event: ADDED", "{hold: m}"):                 `needs "verb: watch"`,
-		with("name: '['", "{hold: m}"):                    "syntax error in pattern",
-		with("after: m", "{hold: m}"):                     "in a circle",
-		with("when: 'object.'", "{hold: m}"):              `matcher "m": when:`,
-		with("when: '1 + 1'", "{hold: m}"):                "not true or false",
-		with("verb: get", "{hold: m}") + "witness: [who]": `witness: no matcher is named "who"`,
+		with("verb: get", "{hold: m, await: m}"):                    "exactly one action",
+		with("verb: get", "{start: subject}"):                       "no stop before it",
+		with("verb: get", "{fail: m, status: 200}"):                 "between 400 and 599",
+		with("verb: watch", "{fail: m}"):                            "whose verb is watch",
+		with("status: 409", "{hold: m}"):                            "known only after",
+		with("resource: Pod", "{hold: m}"):                          "lower-case plural",
+		with("event: ADDED", "{hold: m}"):                           `needs "verb: watch"`,
+		with("name: '['", "{hold: m}"):                              "syntax error in pattern",
+		with("after: m", "{hold: m}"):                               "in a circle",
+		with("when: 'object.'", "{hold: m}"):                        `matcher "m": when:`,
+		with("when: '1 + 1'", "{hold: m}"):                          "not true or false",
+		with("group: apps/v1", "{hold: m}"):                         "with no version",
+		with("group: v1", "{hold: m}"):                              "or core for that of pods",
+		with("namespace: '['", "{hold: m}"):                         `namespace "["`,
+		with("says: it", "{hold: m}"):                               "would match everything",
+		with("verb: get", "{hold: m, times: 2}"):                    "times goes with fail",
+		with("verb: get", "{fail: m, untilReleased: 2}"):            "`2` is not true or false",
+		with("verb: get", "{fail: m, times: 2}, {release: m}"):      "nothing is held",
+		with("verb: get", "{expire: m}"):                            `"verb: watch"`,
+		with("verb: watch", "{hold: m}, {expire: m}, {release: m}"): "nothing is held",
+		with("verb: list", "{lag: m}, {release: m}"):                "lag needs asOf",
+		with("verb: get", "{lag: m, asOf: m}, {release: m}"):        `"verb: list"`,
+		with("verb: list", "{lag: m, asOf: m}, {release: m}"):       "asOf needs a write",
+		with("verb: list", "{lag: m, asOf: m}"):                     `a later "release: m"`,
+		with("verb: get", "{stop: a}, {failover: a}"):               `"a" is stopped already`,
+		with("verb: get", "{stop: a}, {start: b}"):                  "no stop before it",
+		with("verb: get", "{hold: m}") + "witness: [who]":           `witness: no matcher is named "who"`,
 	} {
 		_, err := schedule.Parse([]byte(text))
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(cause)), "%.200s", text)
 	}
+}
+
+func TestEveryFaultIsGivenWithItsPlace(t *testing.T) {
+	g := NewWithT(t)
+	const text = `version: 1
+matchers:
+  m:
+    client: a
+    verb: post
+steps:
+  - hold: m
+  - release: n
+witness: [m,
+  who]
+`
+	_, err := schedule.Parse([]byte(text))
+	g.Expect(strings.Split(err.Error(), "\n")).To(HaveExactElements(
+		HavePrefix(`line 5: matcher "m": verb "post"`), HavePrefix("line 8: step 2: no matcher"), HavePrefix("line 10: witness:"),
+	))
+	built := &schedule.Schedule{Version: 1, Steps: []schedule.Step{{Quiet: "a"}, {Hold: "m"}}}
+	fault, _ := errors.AsType[*schedule.Fault](built.Validate())
+	g.Expect(fault).To(HaveField("Path", []string{"steps", "1"}))
 }
 
 func FuzzParse(f *testing.F) {

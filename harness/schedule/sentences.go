@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/wedge-k8s/wedge/harness/proxy"
@@ -124,14 +125,17 @@ func (s *Schedule) phrase(name string) string {
 	if m.Says != "" {
 		return strings.Join(strings.Fields(m.Says), " ")
 	}
-	text := m.traffic()
-	if m.Status != 0 {
-		text += fmt.Sprintf(" that is answered with %d", m.Status)
-	}
+	var notes []string
 	if m.When != "" || m.After != "" || m.Skip != 0 || m.FieldManager != "" {
-		text += fmt.Sprintf(" (%q)", name)
+		notes = append(notes, strconv.Quote(name))
 	}
-	return text
+	if m.Status != 0 {
+		notes = append(notes, fmt.Sprintf("answered with %d", m.Status))
+	}
+	if len(notes) == 0 {
+		return m.traffic()
+	}
+	return m.traffic() + " (" + strings.Join(notes, ", ") + ")"
 }
 
 func (m Matcher) traffic() string {
