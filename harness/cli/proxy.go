@@ -19,6 +19,9 @@ import (
 	"github.com/wedge-k8s/wedge/harness/schedule"
 )
 
+// touchClient is the client that makes a schedule's touches.
+const touchClient = "schedule"
+
 type proxyOptions struct {
 	kubeconfig, context, schedule, client, out string
 	once, verbose                              bool
@@ -61,6 +64,11 @@ func (o proxyOptions) serve(ctx context.Context, stdout io.Writer, progress *pro
 		if script, err = plan.LoadSchedule(harness.Scenario{Name: "proxy"}, o.schedule); err != nil {
 			return err
 		}
+		for _, name := range script.Clients() {
+			if name != o.client && name != touchClient {
+				progress.Say(fmt.Sprintf("the schedule names the client %q, but this proxy serves only %q: see --client", name, o.client))
+			}
+		}
 	}
 	p, err := o.start()
 	if err != nil {
@@ -70,13 +78,14 @@ func (o proxyOptions) serve(ctx context.Context, stdout io.Writer, progress *pro
 	connected, connect := context.WithCancel(ctx)
 	defer connect()
 	tap := p.Tap(proxy.TapOptions{Record: func(m *proxy.Message) {
-		if connect(); o.verbose && m.Kind != proxy.Request {
+		connect()
+		if o.verbose && m.Kind != proxy.Request {
 			progress.Say(strings.TrimSuffix(fmt.Sprintf("%s %d", m, m.Status), " 0"))
 		}
 	}})
 	var player *schedule.Player
 	if script != nil {
-		toucher, err := dynamic.NewForConfig(p.Config("schedule"))
+		toucher, err := dynamic.NewForConfig(p.Config(touchClient))
 		if err != nil {
 			return err
 		}
@@ -91,11 +100,14 @@ func (o proxyOptions) serve(ctx context.Context, stdout io.Writer, progress *pro
 	}
 	if o.out == "" {
 		_, err = stdout.Write(kubeconfig)
-	} else if err = writeNewFile(o.out, kubeconfig, 0o600); err == nil {
-		defer func() { _ = os.Remove(o.out) }()
+	} else {
+		err = writeNewFile(o.out, kubeconfig, 0o600)
 	}
 	if err != nil {
 		return err
+	}
+	if o.out != "" {
+		defer func() { _ = os.Remove(o.out) }()
 	}
 	progress.Say("the proxy is up, until Ctrl-C")
 	if player == nil {
@@ -123,14 +135,17 @@ func (o proxyOptions) play(ctx context.Context, player *schedule.Player, steps i
 	if _, timedOut := errors.AsType[*schedule.Timeout](err); err != nil && !timedOut && ctx.Err() == nil {
 		return err
 	}
-	if player.Hurry(); !o.once {
+	player.Hurry()
+	if !o.once {
 		<-ctx.Done()
 	}
 	progress.Say(fmt.Sprintf("%d of %d steps fired", player.Fired(), steps))
-	if _, missing := player.Witness(ctx); len(missing) > 0 {
+	_, missing := player.Witness(ctx)
+	if len(missing) > 0 {
 		progress.Say("the witness was not seen: " + strings.Join(missing, ", "))
-	} else if player.Fired() == steps {
-		return nil
 	}
-	return exitStatus(exitInconclusive)
+	if len(missing) > 0 || player.Fired() < steps {
+		return exitStatus(exitInconclusive)
+	}
+	return nil
 }

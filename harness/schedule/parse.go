@@ -32,6 +32,8 @@ func Parse(data []byte) (*Schedule, error) {
 	switch err := decoder.Decode(&s); {
 	case errors.Is(err, io.EOF):
 		return nil, errors.New("the schedule is empty")
+	case err != nil && bytes.ContainsRune(data, '\u00a0'):
+		return nil, fmt.Errorf("%w; the file has no-break spaces, as text from a web page may, which YAML does not take for spaces", plainYAMLError(err))
 	case err != nil:
 		return nil, plainYAMLError(err)
 	case hasMore(decoder):

@@ -60,6 +60,7 @@ func TestABadScheduleIsRefusedWithItsCause(t *testing.T) {
 		"steps: [{wait: 1s}]":             `"version: 1"`,
 		"version: 2\nnovelty: true":       "format version 2",
 		"version: 1":                      "no steps",
+		"version:\u00a01\nsteps: []":      "no-break spaces",
 		"version: 1\n\tsteps: []":         "line 2",
 		version1 + "---\n" + version1:     "one YAML document",
 		strings.Repeat("#", 2<<20):        "at most 1024 KiB",
