@@ -59,7 +59,7 @@ type bed struct {
 
 func startBed(t testing.TB) *bed {
 	ctrllog.SetLogger(logr.Discard()) // or it prints a stack to say that none was set
-	// Without the gate, the API server drops a slice's shared counters.
+	// Without the held, the API server drops a slice's shared counters.
 	cluster := testbed.Start(t, clusters.Spec{DRA: true, FeatureGates: map[string]bool{"DRAPartitionableDevices": true}})
 	b := &bed{admin: rest.CopyConfig(cluster.Config())}
 	b.admin.QPS, b.admin.WarningHandler = -1, rest.NoWarnings{}
@@ -119,11 +119,11 @@ func eventually(t testing.TB, what string, done func() bool) {
 	}
 }
 
-func await(t testing.TB, gate *proxy.Gate) {
+func await(t testing.TB, held *proxy.Gate) {
 	t.Helper()
 	select {
-	case <-gate.Caught():
+	case <-held.Caught():
 	case <-time.After(patience):
-		t.Fatalf("gave up waiting: %s", gate)
+		t.Fatalf("gave up waiting: %s", held)
 	}
 }

@@ -115,7 +115,8 @@ func (b *bed) testController(t *testing.T) {
 	t.Run("the breaker outlives the leader", func(t *testing.T) {
 		b.grant(t, "stale-retry", []rbacv1.PolicyRule{{APIGroups: []string{"coordination.k8s.io"}, Resources: []string{"leases"}, Verbs: []string{"get", "create", "update"}}})
 		w := b.stuck(t, "stale-retry", "stuck")
-		const repaired = `unwedge_repairs_total{outcome="repaired",rule="stale-retry"} `
+		// No Kueue runs here to answer a repair.
+		const repaired = `unwedge_repairs_total{outcome="unverified",rule="stale-retry"} `
 		args := []string{"--apply", "--leader-elect=true", "-n", w.id}
 		leader := w.run(args...)
 		leader.shows(repaired + "1")

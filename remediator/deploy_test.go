@@ -1,6 +1,7 @@
 package remediator_test
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,6 +15,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
@@ -58,27 +60,92 @@ func readYAML(t *testing.T, path string, into any) string {
 	return string(data)
 }
 
-func TestShippedRolesAgreeWithTheCode(t *testing.T) {
-	var chart map[string]struct{ Report, Repair []rbacv1.PolicyRule }
-	readYAML(t, "deploy/chart/files/rights.yaml", &chart)
-	var plain rbacv1.ClusterRole
-	text := readYAML(t, "deploy/clusterrole.yaml", &plain)
-	var all []rbacv1.PolicyRule
-	for _, rule := range rules.All() {
-		want := shipped(t, rule.Name)
-		expectRights(t, "the chart, to report "+rule.Name+",", chart[rule.Name].Report, rule.Rights(false))
-		expectRights(t, "the chart, to repair "+rule.Name+",", slices.Concat(chart[rule.Name].Report, chart[rule.Name].Repair), want)
+//go:generate go test . -run TestShippedRolesAreGenerated -args -update-roles
+var updateRoles = flag.Bool("update-roles", false, "write the shipped roles from what the rules declare")
 
-		_, block, _ := strings.Cut(text, "# "+rule.Name+"\n")
-		block, _, _ = strings.Cut(block, "#")
-		var got []rbacv1.PolicyRule
-		check(t, yaml.Unmarshal([]byte(block), &got))
-		expectRights(t, "the plain role's block for "+rule.Name, got, want)
-		all = append(all, want...)
+const generated = "# Generated from what the rules declare: go generate ./remediator\n"
+
+func writeRights(text *strings.Builder, indent string, rights []rbacv1.PolicyRule) {
+	for _, r := range rights {
+		fmt.Fprintf(text, "%s- {apiGroups: [%q], resources: [%s], verbs: [%s]}\n",
+			indent, r.APIGroups[0], strings.Join(r.Resources, ", "), strings.Join(r.Verbs, ", "))
 	}
-	expectRights(t, "the plain role", plain.Rules, all)
+}
+
+func plainRole() string {
+	var text strings.Builder
+	text.WriteString(generated + `# Everything that "unwedge fix --apply" needs. Each block stands alone: delete
+# those of the rules that you leave out of --rules.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: unwedge
+rules:
+`)
+	for _, rule := range rules.All() {
+		fmt.Fprintf(&text, "  # %s\n", rule.Name)
+		writeRights(&text, "  ", rule.Rights(true))
+	}
+	return text.String()
+}
+
+func chartRights() string {
+	var text strings.Builder
+	text.WriteString(generated + "# What each rule needs to report, and what more it needs to repair.\n")
+	for _, rule := range rules.All() {
+		report := rule.Rights(false)
+		fmt.Fprintf(&text, "%s:\n  report:\n", rule.Name)
+		writeRights(&text, "    ", report)
+		text.WriteString("  repair:\n")
+		writeRights(&text, "    ", rule.Rights(true)[len(report):])
+	}
+	return text.String()
+}
+
+func TestShippedRolesAreGenerated(t *testing.T) {
+	for path, want := range map[string]string{"deploy/clusterrole.yaml": plainRole(), "deploy/chart/files/rights.yaml": chartRights()} {
+		if *updateRoles {
+			check(t, os.WriteFile(path, []byte(want), 0o644))
+		}
+		if readYAML(t, path, new(any)) != want {
+			t.Errorf("%s is out of date: run go generate ./remediator", path)
+		}
+	}
 	if _, err := (remediator.Repairer{}).Rules("nonsense"); err == nil {
 		t.Error("an unknown rule has rights")
+	}
+}
+
+// Clusters have the first release's role installed, and a newer unwedge must work under it.
+func TestTheRulesNeedNoMoreThanTheFirstRole(t *testing.T) {
+	var first, now rbacv1.ClusterRole
+	readYAML(t, "testdata/first-clusterrole.yaml", &first)
+	readYAML(t, "deploy/clusterrole.yaml", &now)
+	expectRights(t, "the plain role", now.Rules, first.Rules)
+}
+
+func TestServiceMonitorSelectsTheService(t *testing.T) {
+	if _, objects := render(t, "replicas=1"); objects["ServiceMonitor"] != nil {
+		t.Error("by default the chart needs the Prometheus operator's CRDs")
+	}
+	_, objects := render(t, "serviceMonitor.enabled=true,serviceMonitor.labels.release=prometheus")
+	var service corev1.Service
+	check(t, runtime.DefaultUnstructuredConverter.FromUnstructured(objects["Service"], &service))
+	var monitor struct {
+		Metadata metav1.ObjectMeta `json:"metadata"`
+		Spec     struct {
+			Selector  metav1.LabelSelector `json:"selector"`
+			Endpoints []struct {
+				Port string `json:"port"`
+			} `json:"endpoints"`
+		} `json:"spec"`
+	}
+	check(t, runtime.DefaultUnstructuredConverter.FromUnstructured(objects["ServiceMonitor"], &monitor))
+	selector, err := metav1.LabelSelectorAsSelector(&monitor.Spec.Selector)
+	check(t, err)
+	if selector.Empty() || !selector.Matches(labels.Set(service.Labels)) || monitor.Spec.Endpoints[0].Port != service.Spec.Ports[0].Name ||
+		monitor.Metadata.Labels["release"] != "prometheus" {
+		t.Errorf("the ServiceMonitor %+v does not scrape %+v", monitor, service)
 	}
 }
 

@@ -12,6 +12,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/wedge-k8s/wedge/harness/proxy"
@@ -25,33 +27,43 @@ func (b *bed) testFix(t *testing.T) {
 			t.Parallel()
 			w := b.stuck(t, s.rule, "stuck")
 			subject, target := w.get(s.subject), w.get(s.target)
-			w.fix("--apply=false").exits(t, 1, "Plan       Repair 1.", "nothing was changed")
-			if w.expectNoWrite(); exists(w.dir) {
+			plan := w.fix("--apply=false")
+			plan.exits(t, 1, "Plan       Repair 1.", "nothing was changed")
+			if warns := strings.Contains(plan.String(), "cannot be undone"); warns != (s.rule != "stale-retry") {
+				t.Errorf("the plan is wrong about undoing:\n%s", plan)
+			}
+			w.expectNoWrite()
+			if exists(w.dir) {
 				t.Error("a dry run made the folder for backups")
 			}
 
 			written := w.tap.Await(proxy.Match{Resource: "events"})
 			unwedge := w.fix("--wait", patience.String())
-			if await(t, written); s.rule == "empty-slice" {
+			await(t, written)
+			switch s.rule {
+			case "empty-slice":
 				w.publish()
+			case "stale-retry":
+				w.admit()
 			}
-			unwedge.exits(t, 0, "1 repaired, 0 left stuck")
+			recovered := "recovered? " + s.rule + ": "
+			if s.rule != "empty-slice" { // any other test's pod may be waiting for a GPU
+				recovered += "yes"
+			}
+			unwedge.exits(t, 0, "1 repaired, 0 left stuck", recovered)
 			if requested, _ := w.writes(); !slices.Equal(requested, append(s.writes, "create events")) || !w.repaired() {
 				t.Errorf("sent %q, want %q and an Event, and left %v", requested, s.writes, w.get(s.target))
 			}
 			w.expectBackup(target)
-			var events corev1.EventList
-			check(t, b.client.List(t.Context(), &events, client.MatchingFields{"involvedObject.uid": string(subject.GetUID())}))
-			if len(events.Items) != 1 || !strings.HasPrefix(events.Items[0].Message, s.rule) {
-				t.Errorf("the object's Events are %v", events.Items)
-			}
-			w.fix().exits(t, 0, "Nothing is stuck")
+			w.expectEvent(subject, "Unwedged", s.rule+": ")
+			w.fix().exits(t, 0, "Nothing to repair")
 		})
 	}
 
 	t.Run("the failed attempt is counted", func(t *testing.T) {
 		w := b.stuck(t, "stale-retry", "stuck at the second failure")
-		w.fix().exits(t, 0)
+		// No Kueue runs here, and unwedge's own patch is no proof.
+		w.fix().exits(t, 1, "unverified", "nothing shows that Kueue has tried")
 		if status := fmt.Sprint(w.get("Workload/train").Object["status"]); !strings.Contains(status, "count:2") {
 			t.Errorf("requeueState.count is not 2: %s", status)
 		}
@@ -59,12 +71,7 @@ func (b *bed) testFix(t *testing.T) {
 
 	t.Run("--max", func(t *testing.T) {
 		w := b.stuck(t, "ghost-pod", "stuck")
-		for i := range 104 { // enough for the second run to check its work by listing
-			ghost := w.get("Pod/ghost")
-			ghost.SetName(fmt.Sprint("ghost-", i))
-			ghost.SetResourceVersion("")
-			b.plant(t, ghost)
-		}
+		w.copyGhost(104) // enough for the second run to check its work by listing
 		w.start("fix", "--apply", "-n", w.id, "--max", "2").exits(t, 1, "Leave 103. Over the limit of 2", "2 repaired, 103 left stuck")
 		unwedge := w.start("fix", "--apply", "-n", w.id, "--max", "200", "-o", "json")
 		unwedge.exits(t, 0)
@@ -76,6 +83,96 @@ func (b *bed) testFix(t *testing.T) {
 		if f := document.Findings; document.Schema != "unwedge.repairs/v1" || len(f) != 103 || f[0].Outcome != "repaired" || !exists(f[0].Backup) {
 			t.Errorf("the second run printed %s", unwedge)
 		}
+	})
+
+	t.Run("failed repairs do not use up --max", func(t *testing.T) {
+		w := b.stuck(t, "ghost-pod", "stuck")
+		w.copyGhost(4)
+		w.tap.Fail(proxy.Match{Verb: "delete", Name: "ghost"}, 403)
+		w.tap.Fail(proxy.Match{Verb: "delete", Name: "ghost-0"}, 500)
+		w.start("fix", "--apply", "-n", w.id, "--max", "2").exits(t, 2, "2 repairs failed", "2 repaired, 3 left stuck")
+		// The one that has not been tried goes before those that failed.
+		w.start("fix", "--apply", "-n", w.id, "--max", "1").exits(t, 1, "repaired   Pod/ghost-3 ")
+	})
+
+	t.Run("two at once keep every backup", func(t *testing.T) {
+		w := b.stuck(t, "ghost-pod", "stuck")
+		w.copyGhost(3)
+		// The first has saved its backup when the second overtakes it.
+		held := w.tap.Hold(proxy.Match{Verb: "delete", Name: "ghost"})
+		ghost := w.get("Pod/ghost")
+		first := w.start("fix", "--apply", "-n", w.id)
+		await(t, held)
+		_ = w.start("fix", "--apply", "-n", w.id).Wait() // either may win the other pods
+		held.Release()
+		first.exits(t, 0, "resolved   Pod/ghost ")
+		w.expectBackup(ghost)
+		if names, _ := filepath.Glob(filepath.Join(w.dir, "*")); len(names) != 4 {
+			t.Errorf("the backups are %q, want one for each of 4 pods", names)
+		}
+	})
+
+	t.Run("the breaker counts what another run did meanwhile", func(t *testing.T) {
+		w := b.stuck(t, "stale-retry", "stuck")
+		held := w.tap.Hold(proxy.Match{Verb: "get", Resource: "workloads"})
+		slow := w.fix()
+		await(t, held)
+		for range 3 {
+			w.fix().exits(t, 1, "unverified")
+			w.patch("Workload/train", `{"status": {"admissionChecks": [{"name": "capacity", "state": "Retry"}]}}`)
+		}
+		held.Release()
+		slow.exits(t, 1, "A person is needed")
+	})
+
+	t.Run("half a repair leaves an Event", func(t *testing.T) {
+		w := b.stuck(t, "zombie-claim", "stuck")
+		w.tap.Fail(proxy.Match{Verb: "write", Skip: 1}, 403)
+		w.fix().exits(t, 2, "write 2 of 2", "the device is free")
+		w.expectEvent(w.get("ResourceClaim/gpu"), "UnwedgeIncomplete", "zombie-claim: The reservation and the allocation were cleared")
+	})
+
+	t.Run("a namespace that is being deleted", func(t *testing.T) {
+		w := b.stuck(t, "ghost-pod", "stuck")
+		ghost := w.get("Pod/ghost")
+		check(t, b.client.Delete(t.Context(), w.object("Namespace/$ID")))
+		eventually(t, "the namespace refuses new objects", func() bool {
+			probe := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: w.id, Name: "probe"}}
+			return b.client.Create(t.Context(), probe, client.DryRunAll) != nil
+		})
+		w.fix().exits(t, 0, "1 repaired")
+		w.expectEvent(ghost, "Unwedged", "ghost-pod: ")
+	})
+
+	t.Run("a pod that still waits has not recovered", func(t *testing.T) {
+		for _, scheduled := range []bool{false, true} {
+			w := b.stuck(t, "zombie-claim", "another pod waits")
+			held := w.tap.Hold(proxy.Match{Resource: "events"})
+			unwedge := w.fix()
+			await(t, held)
+			if scheduled {
+				binding := &corev1.Binding{Target: corev1.ObjectReference{Name: w.id}}
+				pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: w.id, Name: "next"}}
+				check(t, b.client.SubResource("binding").Create(t.Context(), pod, binding))
+			}
+			held.Release()
+			unwedge.exits(t, 0, map[bool]string{false: "zombie-claim: not yet", true: "zombie-claim: yes. A pod that was waiting"}[scheduled])
+		}
+	})
+
+	t.Run("Karpenter's version counts where it may be read", func(t *testing.T) {
+		b.grant(t, "reads-pods", slices.Concat([]rbacv1.PolicyRule{{APIGroups: []string{""}, Resources: []string{"pods"}, Verbs: []string{"list"}}}, shipped(t, "stuck-nodeclaim")))
+		w := b.world(t, "stuck-nodeclaim", "reads-pods")
+		all, _ := rulestest.Named(t, w.rule, "stuck").Objects(t, w.id)
+		b.plant(t, all...)
+		karpenter := &corev1.Pod{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: w.id, Labels: map[string]string{"app.kubernetes.io/name": "karpenter"}},
+			Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "controller", Image: "example.com/karpenter/controller:1.0.8"}}},
+		}
+		check(t, b.client.Create(t.Context(), karpenter))
+		w.fix().exits(t, 0, "Nothing to repair")
+		check(t, b.client.Delete(t.Context(), karpenter))
+		w.fix().exits(t, 0, "1 repaired")
 	})
 
 	t.Run("a name in two namespaces", func(t *testing.T) {
@@ -125,6 +222,33 @@ func (b *bed) testFix(t *testing.T) {
 	})
 }
 
+// copyGhost adds pods named ghost-0, ghost-1 and so on.
+func (w *world) copyGhost(n int) {
+	ghost := w.get("Pod/ghost")
+	ghost.SetResourceVersion("")
+	ghost.SetManagedFields(nil)
+	for i := range n {
+		ghost.SetName(fmt.Sprint("ghost-", i))
+		w.plant(w.t, ghost)
+	}
+}
+
+// admit does what Kueue would once the check has been reset, and has passed.
+func (w *world) admit() {
+	patch := `[{"op": "replace", "path": "/status/conditions/0/status", "value": "True"},
+		{"op": "add", "path": "/status/conditions/-", "value": {"type": "Admitted", "status": "True"}}]`
+	check(w.t, w.client.Status().Patch(w.t.Context(), w.object("Workload/train"), client.RawPatch(types.JSONPatchType, []byte(patch))))
+}
+
+func (w *world) expectEvent(about client.Object, reason, start string) {
+	w.t.Helper()
+	var events corev1.EventList
+	check(w.t, w.client.List(w.t.Context(), &events, client.MatchingFields{"involvedObject.uid": string(about.GetUID())}))
+	if e := events.Items; len(e) != 1 || e[0].Reason != reason || e[0].ReportingController != "unwedge" || !strings.HasPrefix(e[0].Message, start) {
+		w.t.Errorf("the object's Events are %v, want one %s that starts with %q", e, reason, start)
+	}
+}
+
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
@@ -154,7 +278,8 @@ func (b *bed) testBlindness(t *testing.T) {
 			w := b.stuck(t, "ghost-pod", "a running pod")
 			w.tap.Fail(proxy.Match{Verb: "list", Resource: "pods"}, status)
 			unwedge := w.start("scan", "-n", w.id)
-			if unwedge.exits(t, 2, "Could not look everywhere"); strings.Contains(unwedge.String(), "Nothing is stuck") {
+			unwedge.exits(t, 2, "Could not look everywhere")
+			if strings.Contains(unwedge.String(), "Nothing is stuck") {
 				t.Errorf("it claims that all is well:\n%s", unwedge)
 			}
 		})

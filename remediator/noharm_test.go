@@ -114,12 +114,12 @@ func (b *bed) testRaces(t *testing.T) {
 		t.Run(fmt.Sprintf("%s/write %d/%s", rule, write+1, name), func(t *testing.T) {
 			t.Parallel()
 			w := b.stuck(t, rule, fromCase)
-			gate := w.tap.Hold(proxy.Match{Verb: "write", Skip: write})
+			held := w.tap.Hold(proxy.Match{Verb: "write", Skip: write})
 			unwedge := w.fix()
-			await(t, gate)
+			await(t, held)
 			change(w)
 			before := w.get(storyOf(rule).target).GetResourceVersion()
-			gate.Release()
+			held.Release()
 			_ = unwedge.Wait()
 			if status := unwedge.ProcessState.ExitCode(); status != 0 && status != 1 {
 				t.Errorf("exit status %d: a lost race is not an error\n%s", status, unwedge)
@@ -169,11 +169,11 @@ func (b *bed) testRaces(t *testing.T) {
 			t.Parallel()
 			w := b.stuck(t, c.rule, "stuck")
 			subject := w.object(storyOf(c.rule).subject)
-			gate := w.tap.Hold(proxy.Match{Verb: "get", Resource: strings.ToLower(subject.GetKind()) + "s", Name: subject.GetName()})
+			held := w.tap.Hold(proxy.Match{Verb: "get", Resource: strings.ToLower(subject.GetKind()) + "s", Name: subject.GetName()})
 			unwedge := w.fix()
-			await(t, gate)
+			await(t, held)
 			c.change(w)
-			gate.Release()
+			held.Release()
 			_ = unwedge.Wait()
 			w.expectNoWrite()
 		})
@@ -187,12 +187,12 @@ func (b *bed) testRaces(t *testing.T) {
 		t.Run(c.rule+"/write 1/"+c.newcomer+" comes back", func(t *testing.T) {
 			t.Parallel()
 			w := b.stuck(t, c.rule, "stuck")
-			gate := w.tap.Hold(proxy.Match{Verb: "write"})
+			held := w.tap.Hold(proxy.Match{Verb: "write"})
 			unwedge := w.fix()
-			await(t, gate)
+			await(t, held)
 			w.replace(c.newcomer, c.fromCase)
 			before := w.get(c.newcomer).GetResourceVersion()
-			gate.Release()
+			held.Release()
 			unwedge.exits(t, 0)
 			if after := w.get(c.newcomer); after == nil || after.GetResourceVersion() != before || !w.repaired() {
 				t.Errorf("the newcomer is now %v, and the target %v", after, w.get(storyOf(c.rule).target))
@@ -213,13 +213,13 @@ func (b *bed) testFaults(t *testing.T) {
 			w.fix().exits(t, 2, "1 repair failed")
 		},
 		"killed after it": func(t *testing.T, w *world, write proxy.Match) {
-			gate := w.tap.HoldResponse(write)
+			held := w.tap.HoldResponse(write)
 			unwedge := w.fix()
-			await(t, gate)
+			await(t, held)
 			check(t, unwedge.Process.Kill())
 			unwedge.exits(t, -1)
-			gate.Release()
-			<-gate.Done()
+			held.Release()
+			<-held.Done()
 		},
 	}
 	for _, s := range stories() {
@@ -246,11 +246,11 @@ func (b *bed) testFaults(t *testing.T) {
 
 	t.Run("interrupted between two writes", func(t *testing.T) {
 		w := b.stuck(t, "zombie-claim", "stuck")
-		gate := w.tap.HoldResponse(proxy.Match{Verb: "write"})
+		held := w.tap.HoldResponse(proxy.Match{Verb: "write"})
 		unwedge := w.fix()
-		await(t, gate)
+		await(t, held)
 		check(t, unwedge.Process.Signal(syscall.SIGTERM))
-		gate.Release()
+		held.Release()
 		_ = unwedge.Wait()
 		if !w.repaired() {
 			t.Errorf("left half repaired:\n%s", unwedge)
@@ -263,11 +263,11 @@ func (b *bed) testFaults(t *testing.T) {
 	})
 	t.Run("no backup can be made", func(t *testing.T) {
 		w := b.stuck(t, "ghost-pod", "stuck")
-		gate := w.tap.Hold(proxy.Match{Verb: "get", Resource: "pods"})
+		held := w.tap.Hold(proxy.Match{Verb: "get", Resource: "pods"})
 		unwedge := w.fix()
-		await(t, gate)
+		await(t, held)
 		check(t, os.WriteFile(w.dir, nil, 0o600))
-		gate.Release()
+		held.Release()
 		unwedge.exits(t, 2, "for lack of a backup")
 		w.expectNoWrite()
 	})

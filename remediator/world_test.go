@@ -100,7 +100,8 @@ func (b *bed) plant(t testing.TB, all ...*unstructured.Unstructured) {
 		o.SetDeletionTimestamp(nil)
 		o.SetDeletionGracePeriodSeconds(nil)
 		check(t, b.client.Create(ctx, o))
-		made[i], uids[string(want.GetUID())] = o, string(o.GetUID())
+		made[i] = o
+		uids[string(want.GetUID())] = string(o.GetUID())
 	}
 	for i, o := range made {
 		data, err := all[i].MarshalJSON()
@@ -116,7 +117,8 @@ func (b *bed) plant(t testing.TB, all ...*unstructured.Unstructured) {
 			o.SetOwnerReferences(owners)
 			check(t, b.client.Update(ctx, o))
 		}
-		if o.Object["status"] = want.Object["status"]; o.Object["status"] != nil {
+		if status := want.Object["status"]; status != nil {
+			o.Object["status"] = status
 			check(t, b.client.Status().Update(ctx, o))
 		}
 		if want.GetDeletionTimestamp() != nil {

@@ -1,5 +1,7 @@
 # Example Prometheus rules for `unwedge run`. With the Prometheus operator, this
 # file is the spec of a PrometheusRule. max() takes the leader among replicas.
+# Have the metrics scraped first (the chart's serviceMonitor.enabled), or UnwedgeBlind fires.
+# They count only the rules that have a repair, so no diagnosis raises an alert.
 groups:
   - name: unwedge
     rules:

@@ -31,6 +31,14 @@ backups:
   # More than one replica needs ReadWriteMany, so that all see the same counts.
   accessMode: ReadWriteOnce
 
+# A ServiceMonitor has the Prometheus operator scrape the metrics. Unless something
+# scrapes them, the alert UnwedgeBlind fires. It needs the operator's CRDs.
+serviceMonitor:
+  enabled: false
+  # Labels that your Prometheus selects ServiceMonitors by, such as release: kube-prometheus-stack.
+  labels: {}
+  interval: 1m
+
 replicas: 1
 resources:
   requests: {cpu: 50m, memory: 128Mi}

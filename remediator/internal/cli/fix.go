@@ -59,13 +59,17 @@ func (a *app) fix(ctx context.Context, f *fixFlags, args []string) error {
 		return errs[0]
 	}
 	defer func() { a.complain(errs...) }()
-	if findings, err = a.only(targets, findings, len(errs) == 0); err != nil {
+	findings, err = a.only(targets, findings, len(errs) == 0)
+	if err != nil {
 		return err
 	}
 
-	o, t := f.repair.options, a.text(time.Time{}, f.output.all)
-	o.Apply, o.Limit = false, repair.AtMost(f.repair.max)
-	results, err := repair.Run(ctx, cluster, findings, o)
+	t := a.text(time.Time{}, f.output.all)
+	o := f.repair.options
+	o.Namespace = f.look.namespace // a target may have widened it
+	dryRun := o
+	dryRun.Apply = false
+	results, err := repair.Run(ctx, cluster, findings, dryRun)
 	if err != nil {
 		return err
 	}
@@ -75,11 +79,11 @@ func (a *app) fix(ctx context.Context, f *fixFlags, args []string) error {
 			return err
 		}
 	}
-	if f.repair.options.Apply {
-		o.Apply, o.Limit = true, repair.AtMost(f.repair.max)
+	if o.Apply {
 		ctx, stop := interruptible(ctx)
 		defer stop()
-		if results, err = repair.Run(ctx, cluster, findings, o); err != nil {
+		results, err = repair.Run(ctx, cluster, findings, o)
+		if err != nil {
 			return err
 		}
 	}

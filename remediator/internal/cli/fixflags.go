@@ -15,12 +15,14 @@ import (
 // repairFlags are shared by fix and run.
 type repairFlags struct {
 	options repair.Options
-	max     int
 }
+
+// recoveryWait is the longest wait for the victim of a repair that has worked. It may have other reasons to wait.
+const recoveryWait = 5 * time.Second
 
 func (f *repairFlags) add(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.options.Apply, "apply", false, "make the repairs; without it nothing is changed")
-	flags.IntVar(&f.max, "max", 50, "the most repairs in one run")
+	flags.IntVar(&f.options.Max, "max", 50, "the most repairs in one run")
 	flags.StringVar(&f.options.Backups, "backup", "", "folder for backups, which also count repeated repairs (default: $XDG_STATE_HOME/unwedge, or ~/.local/state/unwedge)")
 	flags.DurationVar(&f.options.Wait, "wait", 30*time.Second, "how long to wait for a repaired state to go")
 }
@@ -30,8 +32,10 @@ func (f *repairFlags) check(look *lookFlags) error {
 		return err
 	}
 	f.options.Rules = look.options
+	f.options.Namespace = look.namespace
+	f.options.RecoveryWait = min(f.options.Wait, recoveryWait)
 	switch {
-	case f.max < 1:
+	case f.options.Max < 1:
 		return errors.New("--max must be at least 1")
 	case f.options.Wait < 0:
 		return errors.New("--wait cannot be negative")

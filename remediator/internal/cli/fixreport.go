@@ -19,12 +19,46 @@ func (t *text) plan(results []repair.Result) {
 		switch first := group[0]; first.Outcome {
 		case repair.Planned:
 			t.field("Plan", fmt.Sprintf("Repair %d.", len(group)))
+			t.field("Undo", undo(first.Irreversible, first.Undo))
 		case repair.Withheld:
 			t.field("Plan", fmt.Sprintf("Leave %d alone.", len(group)))
 		default:
 			t.field("Plan", fmt.Sprintf("Leave %d. %s", len(group), first.Detail))
 		}
 		t.line("")
+	}
+}
+
+func undo(irreversible bool, consequence string) string {
+	if irreversible {
+		return "This cannot be undone. " + consequence
+	}
+	return consequence
+}
+
+// recoveries says how the victims of the repairs have fared, the alike together.
+func (t *text) recoveries(results []repair.Result) {
+	var lines []string
+	counts := map[string]int{}
+	for _, r := range having(results, repair.Repaired) {
+		verdict := "not known"
+		if r.Recovered != nil && *r.Recovered {
+			verdict = "yes"
+		} else if r.Recovered != nil {
+			verdict = "not yet"
+		}
+		line := fmt.Sprintf("%s: %s. %s", r.Rule, verdict, r.Recovery)
+		if counts[line] == 0 {
+			lines = append(lines, line)
+		}
+		counts[line]++
+	}
+	for i, line := range lines {
+		if i == byName && !t.all {
+			t.line("%-10s and %d more; --all shows each", "recovered?", len(lines)-i)
+			break
+		}
+		t.line("%-10s %s (%s)", "recovered?", line, count(counts[line], "repair"))
 	}
 }
 
@@ -52,6 +86,7 @@ func (t *text) outcome(results []repair.Result, o repair.Options, sawAll bool) {
 			t.line("%-10s %s", outcome, strings.TrimSuffix(r.Object()+": "+r.Detail, ": "))
 		}
 	}
+	t.recoveries(results)
 	left := 0
 	for _, r := range results {
 		if r.Stuck() {

@@ -35,7 +35,8 @@ func (a *app) runCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.run(cmd.Context(), &f) },
 	}
-	flags, o := cmd.Flags(), &f.options
+	flags := cmd.Flags()
+	o := &f.options
 	f.repair.add(flags)
 	flags.Lookup("max").Usage = "the most repairs in one pass"
 	flags.StringSliceVar(&o.Repairing, "repair-rules", nil, "with --apply, repair only these rules and report the others (default: all of --rules)")
@@ -74,7 +75,8 @@ func (f *runFlags) check() error {
 	case o.Repairing == nil:
 		o.Repairing = f.look.names
 	}
-	o.Rules, o.Namespace, o.Repair, o.Max = f.look.rules, f.look.namespace, f.repair.options, f.repair.max
+	o.Rules = f.look.rules
+	o.Repair = f.repair.options
 	return nil
 }
 
@@ -91,7 +93,8 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 	if !f.elect {
 		o.LeaseNamespace = ""
 	} else if o.LeaseNamespace == "" {
-		if o.LeaseNamespace, _, err = f.look.clientConfig().Namespace(); err != nil {
+		o.LeaseNamespace, _, err = f.look.clientConfig().Namespace()
+		if err != nil {
 			return err
 		}
 	}

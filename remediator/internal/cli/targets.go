@@ -37,7 +37,8 @@ func parseTargets(args []string, look *lookFlags) ([]target, error) {
 		if !t.kind.API().Namespaced {
 			t.namespace, look.namespace = "", "" // as kubectl does, ignore -n for these
 		}
-		targets, needed = append(targets, t), append(needed, look.rules[i].Name)
+		targets = append(targets, t)
+		needed = append(needed, look.rules[i].Name)
 	}
 	if len(targets) > 0 {
 		look.rules = slices.DeleteFunc(look.rules, func(r rules.Rule) bool { return !slices.Contains(needed, r.Name) })

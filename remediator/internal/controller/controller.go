@@ -34,13 +34,11 @@ type Options struct {
 	// Rules are scanned. Those named in Repairing are also repaired.
 	Rules     []rules.Rule
 	Repairing []string
-	// Namespace is the one to look in, or "" for all.
-	Namespace string
-	// Repair's Apply and Limit are the controller's to set.
+	// Repair also says which namespace to scan. Its Apply and Limit are the controller's to set.
 	Repair   repair.Options
 	Interval time.Duration
-	// Max caps the repairs of a pass, and Rate those of each rule in a minute.
-	Max, Rate   int
+	// Rate caps the repairs of each rule in a minute.
+	Rate        int
 	KeepBackups time.Duration
 	// LeaseNamespace is where the Lease for leader election lives; "" turns election off.
 	LeaseNamespace string
@@ -137,7 +135,7 @@ func (c *controller) pass(ctx context.Context) ([]repair.Result, []error) {
 	if err != nil {
 		return nil, []error{err}
 	}
-	findings, errs := cluster.Scan(ctx, c.Rules, c.Namespace, c.Repair.Rules)
+	findings, errs := cluster.Scan(ctx, c.Rules, c.Repair.Namespace, c.Repair.Rules)
 	var results []repair.Result
 	var toRepair []rules.Finding
 	for _, f := range findings {
@@ -151,17 +149,13 @@ func (c *controller) pass(ctx context.Context) ([]repair.Result, []error) {
 		return results, errs
 	}
 
-	o, capped := c.Repair, repair.AtMost(c.Max)
+	o := c.Repair
 	o.Apply = true
 	o.Limit = func(f rules.Finding) string {
-		if c.limiters[f.Rule].Tokens() < 1 {
-			return fmt.Sprintf("The rule has had its %d repairs a minute (--rate).", c.Rate)
+		if c.limiters[f.Rule].Allow() {
+			return ""
 		}
-		reason := capped(f)
-		if reason == "" {
-			c.limiters[f.Rule].Allow()
-		}
-		return reason
+		return fmt.Sprintf("The rule has had its %d repairs a minute (--rate).", c.Rate)
 	}
 	repaired, err := repair.Run(ctx, cluster, c.failuresLast(toRepair), o)
 	if err == nil {
@@ -179,7 +173,8 @@ func (c *controller) pass(ctx context.Context) ([]repair.Result, []error) {
 }
 
 // failuresLast keeps objects whose repair always fails from using up a rule's
-// rate ahead of the others. It also forgets those that are no longer found.
+// rate ahead of the others. It covers the failures that come before a backup,
+// of which repair.Run has no record, and forgets objects that are no longer found.
 func (c *controller) failuresLast(findings []rules.Finding) []rules.Finding {
 	standing := map[string]int{}
 	for _, f := range findings {
@@ -197,7 +192,8 @@ func (c *controller) log(results []repair.Result, errs []error) {
 	logged := map[string]bool{}
 	for _, r := range results {
 		key := fmt.Sprint(r.UID, r.Confidence, r.Outcome, r.Detail)
-		if logged[key] = true; c.logged[key] && r.Backup == "" {
+		logged[key] = true
+		if c.logged[key] && r.Backup == "" {
 			continue
 		}
 		level := slog.LevelInfo
@@ -205,7 +201,7 @@ func (c *controller) log(results []repair.Result, errs []error) {
 			level = slog.LevelWarn
 		}
 		c.Log.Log(context.Background(), level, string(r.Outcome), "rule", r.Rule, "object", r.Object(), "confidence", r.Confidence,
-			"since", r.Since, "evidence", r.Evidence, "remedy", r.Remedy, "detail", r.Detail, "backup", r.Backup)
+			"since", r.Since, "evidence", r.Evidence, "remedy", r.Remedy, "detail", r.Detail, "backup", r.Backup, "recovery", r.Recovery)
 	}
 	for _, err := range errs {
 		c.Log.Error("could not look everywhere", "error", err)

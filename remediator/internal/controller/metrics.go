@@ -51,7 +51,8 @@ func (m *metrics) all() []prometheus.Collector {
 
 func (m *metrics) record(results []repair.Result, errs int, took time.Duration) {
 	for _, rule := range m.rules {
-		stuck, tripped := map[rules.Confidence]int{}, 0
+		stuck := map[rules.Confidence]int{}
+		tripped := 0
 		for _, r := range results {
 			if r.Rule != rule.Name {
 				continue

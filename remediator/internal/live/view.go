@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/wedge-k8s/wedge/remediator/internal/objects"
@@ -97,7 +98,8 @@ func (v *View) get(kind objects.Kind, namespace, name string) stored {
 		s.object, err = objects.Decode(data, objects.Type{Kind: string(kind)})
 	}
 	if err != nil {
-		v.failed[kind], s = err, stored{}
+		v.failed[kind] = err
+		s = stored{}
 	}
 	v.got[q] = s
 	return s
@@ -138,12 +140,29 @@ func (v *View) list(q query) []objects.Object {
 	if ok || v.failed[q.kind] != nil {
 		return list
 	}
-	sorted := objects.NewSnapshot(func(*objects.Pod) bool { return true })
+	sorted := objects.NewSnapshot(nil)
 	if err := v.cluster.list(v.ctx, q.kind, q.namespace, q.fields, sorted.Add); err != nil {
 		v.failed[q.kind] = err
 	}
 	v.lists[q] = sorted.List(q.kind, "")
 	return v.lists[q]
+}
+
+// WithLabel implements rules.LabelFinder.
+func (v *View) WithLabel(kind objects.Kind, key, value string) []objects.Object {
+	const most = "100"
+	version := "v1" // of the built-in kinds that are asked for
+	request := v.cluster.client.Get().AbsPath(address(kind, version, "")).Param("labelSelector", key+"="+value).Param("limit", most)
+	data, err := send(v.ctx, request)
+	if err != nil {
+		return nil
+	}
+	var found []objects.Object
+	listed := objects.Type{APIVersion: path.Join(kind.Group(), version), Kind: kind.Name()}
+	if _, err := objects.DecodePage(data, listed, func(o objects.Object) { found = append(found, o) }); err != nil {
+		return nil
+	}
+	return found
 }
 
 // Machine implements objects.View.

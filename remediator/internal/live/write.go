@@ -1,10 +1,12 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -79,31 +81,58 @@ func (c *Cluster) delete(ctx context.Context, address string, m *objects.Meta, r
 	return err
 }
 
-// Event records on a finding's object that it was repaired, and why.
-func (c *Cluster) Event(ctx context.Context, f rules.Finding) error {
+// The reasons of unwedge's Events.
+const (
+	// ReasonRepaired is for a repair whose writes all went through.
+	ReasonRepaired = "Unwedged"
+	// ReasonIncomplete is for one that changed the object, or may have, and then failed.
+	ReasonIncomplete = "UnwedgeIncomplete"
+)
+
+// Event records on a finding's object what was done to it, and why.
+func (c *Cluster) Event(ctx context.Context, f rules.Finding, reason, done string) error {
 	versions, err := c.served(ctx, f.Kind)
 	if err != nil {
 		return err
 	}
-	namespace := f.Namespace
-	if namespace == "" {
-		namespace = metav1.NamespaceDefault
-	}
-	message := fmt.Sprintf("%s: %s Evidence: %s.", f.Rule, f.Remedy, strings.Join(f.Evidence, "; "))
+	message := fmt.Sprintf("%s: %s Evidence: %s.", f.Rule, done, strings.Join(f.Evidence, "; "))
+	const longestMessage = 1000 // bytes; the API allows 1 KiB
 	now := metav1.Now()
-	body, err := json.Marshal(corev1.Event{
+	event := corev1.Event{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Event"},
-		ObjectMeta: metav1.ObjectMeta{GenerateName: "unwedge-", Namespace: namespace},
+		ObjectMeta: metav1.ObjectMeta{GenerateName: "unwedge-", Namespace: cmp.Or(f.Namespace, metav1.NamespaceDefault)},
 		InvolvedObject: corev1.ObjectReference{
-			APIVersion: strings.TrimPrefix(f.Kind.API().Group+"/"+versions[0], "/"),
-			Kind:       string(f.Kind), Namespace: f.Namespace, Name: f.Name, UID: types.UID(f.UID),
+			APIVersion: path.Join(f.Kind.Group(), versions[0]),
+			Kind:       f.Kind.Name(), Namespace: f.Namespace, Name: f.Name, UID: types.UID(f.UID),
 		},
-		Type: corev1.EventTypeNormal, Reason: "Unwedged", Message: fmt.Sprintf("%.1000s", message),
-		Source: corev1.EventSource{Component: "unwedge"}, FirstTimestamp: now, LastTimestamp: now, Count: 1,
-	})
+		Type: corev1.EventTypeNormal, Reason: reason, Message: strings.ToValidUTF8(message[:min(len(message), longestMessage)], ""),
+		Source: corev1.EventSource{Component: "unwedge"}, ReportingController: "unwedge",
+		FirstTimestamp: now, LastTimestamp: now, Count: 1,
+	}
+	if reason != ReasonRepaired {
+		event.Type = corev1.EventTypeWarning
+	}
+	err = c.create(ctx, &event)
+	if !apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) && !apierrors.IsNotFound(err) {
+		return err
+	}
+	// A namespace that is being deleted takes no Events, and is a common home of stuck
+	// objects. With these three fields, an Event may be in another namespace than its object.
+	event.Namespace = metav1.NamespaceDefault
+	event.EventTime = metav1.NowMicro()
+	event.ReportingInstance = "unwedge"
+	event.Action = "Repair"
+	if c.create(ctx, &event) != nil {
+		return err
+	}
+	return nil
+}
+
+func (c *Cluster) create(ctx context.Context, event *corev1.Event) error {
+	body, err := json.Marshal(event)
 	if err != nil {
 		return err
 	}
-	_, err = send(ctx, c.client.Post().AbsPath("/api/v1/namespaces", namespace, "events").SetHeader("Content-Type", "application/json").Body(body))
+	_, err = send(ctx, c.client.Post().AbsPath("/api/v1/namespaces", event.Namespace, "events").SetHeader("Content-Type", "application/json").Body(body))
 	return err
 }

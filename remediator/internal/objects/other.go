@@ -142,7 +142,9 @@ func (cs *looseConditions) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	err := json.UnmarshalDecode(d, &entries)
 	for _, entry := range entries {
 		if c := entry.fields; c.Type != "" {
-			*cs = append(*cs, Condition{string(c.Type), string(c.Status), string(c.Reason), string(c.Message), c.LastTransitionTime.time()})
+			*cs = append(*cs, Condition{
+				Type: string(c.Type), Status: string(c.Status), Reason: string(c.Reason), Message: string(c.Message), LastTransitionTime: c.LastTransitionTime.time(),
+			})
 		}
 	}
 	return err

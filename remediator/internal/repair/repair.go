@@ -4,14 +4,16 @@
 package repair
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/wedge-k8s/wedge/remediator/internal/live"
+	"github.com/wedge-k8s/wedge/remediator/internal/objects"
 	"github.com/wedge-k8s/wedge/remediator/internal/rules"
 )
 
@@ -47,6 +49,16 @@ type Result struct {
 	// Detail says why, where the outcome does not.
 	Detail string `json:"detail,omitempty"`
 	Backup string `json:"backup,omitempty"`
+	// Irreversible says that the remedy cannot be undone, and Undo what that means.
+	Irreversible bool   `json:"irreversible,omitempty"`
+	Undo         string `json:"undo,omitempty"`
+	// Recovered says whether the victim of a repaired state was seen to move on,
+	// and is nil if that could not be checked. Recovery says what was seen.
+	Recovered *bool  `json:"recovered,omitempty"`
+	Recovery  string `json:"recovery,omitempty"`
+
+	// mayHaveWritten says that a write went through, or that its fate is not known.
+	mayHaveWritten bool
 }
 
 // Stuck reports whether the finding still stands.
@@ -61,136 +73,119 @@ type Options struct {
 	Backups string
 	// Wait is how long to wait for a repaired state to go.
 	Wait time.Duration
+	// RecoveryWait is how long after that to wait for its victim to recover.
+	RecoveryWait time.Duration
+	// Namespace is the one that was scanned, or "" for all.
+	Namespace string
+	// Max is the most repairs, or 0 for no limit. One that fails and writes nothing does not count.
+	Max int
 	// Limit, if set, is asked before each repair, in order, and returns why it must be left for later.
 	Limit func(rules.Finding) (reason string)
-}
-
-// AtMost returns a Limit that lets n repairs through.
-func AtMost(n int) func(rules.Finding) string {
-	left := n
-	return func(rules.Finding) string {
-		if left--; left < 0 {
-			return fmt.Sprintf("Over the limit of %d repairs a run (--max).", n)
-		}
-		return ""
-	}
 }
 
 type pass struct {
 	Options
 	cluster *live.Cluster
 	backups *backups
+	pods    *nodePods
 }
 
 // Run returns one result for each finding, in order. Once ctx ends it starts
 // no repair, but finishes the writes of those that it has begun.
 func Run(ctx context.Context, cluster *live.Cluster, findings []rules.Finding, o Options) ([]Result, error) {
-	b, err := openBackups(o.Backups)
+	p := pass{o, cluster, &backups{dir: o.Backups}, &nodePods{byNode: map[string]*recent[[]objects.Object]{}}}
+	earlier, err := p.backups.list()
 	if err != nil {
 		return nil, err
 	}
-	p := pass{o, cluster, b}
 	results := make([]Result, len(findings))
+	queue := make([]*Result, len(findings))
+	for i, f := range findings {
+		results[i].Finding = f
+		queue[i] = &results[i]
+	}
+	// Repairs that always fail must not take the limits' room in every run.
+	slices.SortStableFunc(queue, func(a, b *Result) int {
+		return earlier.lastFailure(&a.Finding).Compare(earlier.lastFailure(&b.Finding))
+	})
+
+	room := cmp.Or(o.Max, len(queue))
+	for room > 0 && len(queue) > 0 {
+		var batch []*Result
+		batch, queue = p.admit(earlier, queue, room)
+		if o.Apply {
+			p.repairAll(ctx, batch)
+		}
+		for _, r := range batch {
+			if r.Outcome != Failed || r.mayHaveWritten {
+				room--
+			}
+		}
+	}
+	for _, r := range queue {
+		if r.mayRepair(earlier) {
+			r.end(Deferred, fmt.Sprintf("Over the limit of %d repairs a run (--max).", o.Max))
+		}
+	}
+	p.verify(ctx, results)
+	for i := range results {
+		if plan := results[i].Plan; plan != nil {
+			results[i].Irreversible, results[i].Undo = plan.Irreversible, plan.Undo
+		}
+	}
+	return results, nil
+}
+
+func (r *Result) end(outcome Outcome, detail string) { r.Outcome, r.Detail = outcome, detail }
+
+// admit takes findings from the queue, with no request, until so many are planned.
+func (p pass) admit(earlier listing, queue []*Result, most int) (planned, rest []*Result) {
+	for len(queue) > 0 && len(planned) < most {
+		r := queue[0]
+		queue = queue[1:]
+		if !r.mayRepair(earlier) {
+			continue
+		}
+		if p.Limit != nil {
+			if reason := p.Limit(r.Finding); reason != "" {
+				r.end(Deferred, reason)
+				continue
+			}
+		}
+		r.end(Planned, "")
+		planned = append(planned, r)
+	}
+	return planned, queue
+}
+
+// mayRepair reports whether there is a plan that the breaker allows. If not, it ends the result.
+func (r *Result) mayRepair(earlier listing) bool {
+	if r.Plan == nil {
+		r.end(Withheld, r.Advice)
+		return false
+	}
+	switch count, last := earlier.history(&r.Finding, time.Now().Add(-BreakerWindow)); {
+	case count >= BreakerLimit:
+		r.end(Tripped, fmt.Sprintf("This %s has been repaired %d times within %.0f hours and is stuck again. A person is needed.",
+			r.Plan.Counted.Kind(), count, BreakerWindow.Hours()))
+	case r.Plan.Pause > 0 && time.Since(last) < r.Plan.Pause:
+		r.end(Deferred, fmt.Sprintf("The last repair was less than %s ago, and may yet work.", r.Plan.Pause))
+	default:
+		return true
+	}
+	return false
+}
+
+func (p pass) repairAll(ctx context.Context, batch []*Result) {
 	var group errgroup.Group
 	group.SetLimit(workers)
-	for i, f := range findings {
-		r := &results[i]
-		r.Finding = f
-		if r.Outcome, r.Detail = p.admit(&f); r.Outcome == Planned && o.Apply {
-			group.Go(func() error {
-				r.Outcome, r.Detail = p.repair(ctx, r)
-				return nil
-			})
-		}
+	for _, r := range batch {
+		group.Go(func() error {
+			if backup := p.prepare(ctx, r); backup != nil {
+				p.write(context.WithoutCancel(ctx), r, backup)
+			}
+			return nil
+		})
 	}
-	err = group.Wait()
-	p.verify(ctx, results)
-	return results, err
-}
-
-// admit decides, with no request, whether a finding gets a repair in this pass.
-func (p pass) admit(f *rules.Finding) (Outcome, string) {
-	if f.Plan == nil {
-		return Withheld, f.Advice
-	}
-	switch count, last := p.backups.history(f, time.Now().Add(-BreakerWindow)); {
-	case count >= BreakerLimit:
-		return Tripped, fmt.Sprintf("This %s has been repaired %d times within %.0f hours and is stuck again. A person is needed.",
-			f.Plan.Counted.Kind(), count, BreakerWindow.Hours())
-	case f.Plan.Pause > 0 && time.Since(last) < f.Plan.Pause:
-		return Deferred, fmt.Sprintf("The last repair was less than %s ago, and may yet work.", f.Plan.Pause)
-	}
-	if p.Limit != nil {
-		if reason := p.Limit(*f); reason != "" {
-			return Deferred, reason
-		}
-	}
-	return Planned, ""
-}
-
-// repair takes a finding as far as its last write; verify goes on from there.
-func (p pass) repair(ctx context.Context, r *Result) (Outcome, string) {
-	view := p.cluster.Fresh(ctx)
-	f := r.Recheck(view, p.Rules)
-	switch {
-	case ctx.Err() != nil:
-		return Deferred, "Interrupted."
-	case view.Err() != nil:
-		return Failed, view.Err().Error()
-	case f == nil:
-		return Resolved, ""
-	}
-	f.Waiting, f.WaitingCount = r.Waiting, r.WaitingCount
-	r.Finding = *f
-	if f.Plan == nil {
-		return Withheld, f.Advice
-	}
-
-	object, err := view.JSON(f.Plan.Target)
-	if errors.Is(err, live.ErrChanged) {
-		return Changed, changed
-	} else if err != nil {
-		return Failed, err.Error()
-	}
-	if r.Backup, err = p.backups.save(f, object); err != nil {
-		return Failed, "nothing was written, for lack of a backup: " + err.Error()
-	}
-
-	steady := context.WithoutCancel(ctx)
-	switch sent, err := p.write(steady, f.Plan); {
-	case errors.Is(err, live.ErrChanged) && sent == 0:
-		p.backups.discard(f)
-		r.Backup = ""
-		if p.healed(p.cluster.Fresh(ctx), f) == nil {
-			return Resolved, ""
-		}
-		return Changed, changed
-	case errors.Is(err, live.ErrChanged):
-		// Its own controller often takes the last step, once the first has woken it.
-		if p.healed(p.cluster.Fresh(steady), f) != nil {
-			return Changed, changed
-		}
-	case err != nil:
-		return Failed, fmt.Sprintf("write %d of %d: %v", sent+1, len(f.Plan.Writes), err)
-	}
-
-	if err := p.cluster.Event(steady, *f); err != nil {
-		// A namespace that is being deleted takes no Events, and is a common home of stuck objects.
-		return Unverified, "No Event could be left: " + err.Error()
-	}
-	return Unverified, ""
-}
-
-const changed = "It changed after it was read. The next run will judge it afresh."
-
-// write sends a plan's writes, each conditional on the result of the one
-// before, and returns how many went through.
-func (p pass) write(ctx context.Context, plan *rules.Plan) (sent int, err error) {
-	version := plan.Target.Metadata().ResourceVersion
-	for i, w := range plan.Writes {
-		if version, err = p.cluster.Write(ctx, plan.Target, version, w); err != nil {
-			return i, err
-		}
-	}
-	return len(plan.Writes), nil
+	_ = group.Wait() // each result has its own error
 }

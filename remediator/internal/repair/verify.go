@@ -2,7 +2,6 @@ package repair
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,58 +14,79 @@ import (
 // many is the number of repairs from which listing their kinds costs less than asking about each.
 const many = 100
 
-var errStillThere = errors.New("the state is still there")
+// watched is a written repair whose effect is awaited.
+type watched struct {
+	*Result
+	// missing is why it is not yet known to have worked.
+	missing  error
+	deadline time.Time
+	done     bool
+}
 
-// verify waits for the state behind each written repair to go, and marks those repaired.
+// verify waits for each written repair to work, marks those that do as
+// repaired, and then waits for their victims.
 func (p pass) verify(ctx context.Context, results []Result) {
-	var pending []*Result
+	var all []*watched
 	for i := range results {
 		if results[i].Outcome == Unverified {
-			pending = append(pending, &results[i])
+			all = append(all, &watched{Result: &results[i], deadline: time.Now().Add(p.Wait)})
 		}
 	}
-	lastSeen, deadline := map[*Result]error{}, time.Now().Add(p.Wait)
+	pending := slices.Clone(all)
 	for pause := 50 * time.Millisecond; len(pending) > 0; pause = min(2*pause, 2*time.Second) {
-		view := p.viewOf(ctx, pending)
-		pending = slices.DeleteFunc(pending, func(r *Result) bool {
-			if lastSeen[r] = p.healed(view, &r.Finding); lastSeen[r] == nil {
-				r.Outcome = Repaired
-			}
-			return r.Outcome == Repaired
-		})
-		if len(pending) == 0 || ctx.Err() != nil || !time.Now().Before(deadline) {
+		p.check(ctx, pending)
+		pending = slices.DeleteFunc(pending, func(w *watched) bool { return w.done || !time.Now().Before(w.deadline) })
+		if len(pending) == 0 || ctx.Err() != nil {
 			break
 		}
+		last := slices.MaxFunc(pending, func(a, b *watched) int { return a.deadline.Compare(b.deadline) })
 		select {
-		case <-time.After(min(pause, time.Until(deadline))):
+		case <-time.After(min(pause, time.Until(last.deadline))):
 		case <-ctx.Done():
 		}
 	}
-	for _, r := range pending {
-		r.Detail = strings.TrimSpace(fmt.Sprintf("The repair was written, but %v. %s", lastSeen[r], r.Detail))
+	for _, w := range all {
+		if w.Outcome == Unverified {
+			w.Detail = strings.TrimSpace(fmt.Sprintf("The repair was written, but %v. %s", w.missing, w.Detail))
+		}
 	}
 }
 
-func (p pass) viewOf(ctx context.Context, pending []*Result) *live.View {
-	if len(pending) < many {
+// check reads the cluster once for all the pending repairs.
+func (p pass) check(ctx context.Context, pending []*watched) {
+	view := p.viewFor(ctx, len(pending))
+	verifier := rules.NewVerifier(view, p.Rules)
+	for _, w := range pending {
+		if w.Outcome == Repaired {
+			continue
+		}
+		w.missing = verifier.Worked(&w.Finding)
+		if err := view.Err(); err != nil {
+			w.missing = fmt.Errorf("it could not be checked: %w", err)
+		}
+		if w.missing == nil {
+			w.Outcome = Repaired
+			w.deadline = time.Now().Add(p.RecoveryWait)
+		}
+	}
+	// These reads come second, so that an error in one cannot void the proof of a repair.
+	for _, w := range pending {
+		if w.Outcome != Repaired {
+			continue
+		}
+		recovery := verifier.Recovery(&w.Finding)
+		if err := view.Err(); err != nil {
+			w.Recovered, w.Recovery = nil, "It could not be checked: "+err.Error()
+			continue
+		}
+		w.Recovered, w.Recovery = &recovery.Recovered, recovery.Says
+		w.done = recovery.Final
+	}
+}
+
+func (p pass) viewFor(ctx context.Context, repairs int) *live.View {
+	if repairs < many {
 		return p.cluster.Fresh(ctx)
 	}
-	// The user may have rights in that one namespace only.
-	namespace := pending[0].Namespace
-	if slices.ContainsFunc(pending, func(r *Result) bool { return r.Namespace != namespace }) {
-		namespace = ""
-	}
-	return p.cluster.Survey(ctx, namespace, p.Rules)
-}
-
-// healed returns nil if the view shows that the finding's state is gone.
-func (p pass) healed(view *live.View, f *rules.Finding) error {
-	gone := f.Healed(view, p.Rules)
-	if err := view.Err(); err != nil {
-		return fmt.Errorf("it could not be checked: %w", err)
-	}
-	if !gone {
-		return errStillThere
-	}
-	return nil
+	return p.cluster.Survey(ctx, p.Namespace, p.Rules)
 }

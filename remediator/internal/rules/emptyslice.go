@@ -28,7 +28,8 @@ func emptySlice() Rule {
 			"it publishes none, and the node stays useless until the plugin restarts.",
 		Repair: "Delete the plugin's pod on that node, so that its DaemonSet makes a new one. " +
 			"The pod must be the only one there that matches --plugin-selector.",
-		Undo: "None, but the DaemonSet replaces the pod. The old pod's log is lost.",
+		Irreversible: true,
+		Undo:         "The DaemonSet replaces the pod, and the old pod's log is lost.",
 		LeftAlone: []string{
 			"a slice that holds only shared counters",
 			"a pool that is midway through an update",
@@ -37,29 +38,31 @@ func emptySlice() Rule {
 			"a plugin that has only just started",
 		},
 		writes: []rbacv1.PolicyRule{right(objects.KindPod, "", "delete")},
-		judge:  func(l *look, o objects.Object) *Finding { return judgeSlice(l, o.(*objects.Slice)) },
-		waiting: func(l *look, _ objects.Object) []string {
-			return l.waitingForDevices(func(class string) bool { return class == "mig.nvidia.com" || strings.HasPrefix(class, "gpu") })
+		judge:  func(in *inspection, o objects.Object) *Finding { return judgeSlice(in, o.(*objects.Slice)) },
+		waiting: func(in *inspection, _ objects.Object) *waiters {
+			return in.waitingForDevices(func(class string) bool { return class == "mig.nvidia.com" || strings.HasPrefix(class, "gpu") })
 		},
 		// The kubelet may delete the slice along with the plugin, so its absence proves nothing.
-		healed: func(l *look, f Finding) bool {
-			current, _ := currentSlices(l, f.Plan.Counted.Metadata().Name)
+		gone: func(in *inspection, f *Finding) bool {
+			current, _ := currentSlices(in, f.Plan.Counted.Metadata().Name)
 			return countDevices(current) > 0
 		},
+		recovery: podsScheduled,
 	}
 }
 
-func judgeSlice(l *look, slice *objects.Slice) *Finding {
+func judgeSlice(in *inspection, slice *objects.Slice) *Finding {
 	name := slice.Spec.NodeName
 	if slice.Spec.Driver != gpuDriver || name == "" {
 		return nil
 	}
-	current, whole := currentSlices(l, name)
+	current, whole := currentSlices(in, name)
 	// A node is one finding, which goes to the first of its slices.
 	if !whole || len(current) == 0 || current[0].Name != slice.Name {
 		return nil
 	}
-	f, devices := &Finding{}, countDevices(current)
+	f := &Finding{}
+	devices := countDevices(current)
 	for _, s := range current {
 		if s.Deleting() || devices == 0 && len(s.Spec.SharedCounters) > 0 {
 			return nil
@@ -68,7 +71,7 @@ func judgeSlice(l *look, slice *objects.Slice) *Finding {
 	}
 	f.note("%s publishes %d devices for node %s (pool %s, generation %d)", gpuDriver, devices, name, slice.Spec.Pool.Name, slice.Spec.Pool.Generation)
 
-	node, presence := objects.Get[*objects.Node](l, "", name)
+	node, presence := objects.Get[*objects.Node](in, "", name)
 	if presence == objects.Unknown && devices == 0 {
 		f.note("the Node was not seen")
 		return f.suspect(toProve("that the node has GPUs", objects.KindNode))
@@ -83,8 +86,8 @@ func judgeSlice(l *look, slice *objects.Slice) *Finding {
 	f.note("the node has %s", gpus.Sign)
 
 	var plugins []*objects.Pod
-	for _, pod := range objects.OnNode[*objects.Pod](l, name) {
-		if l.isPlugin(pod) {
+	for _, pod := range objects.OnNode[*objects.Pod](in, name) {
+		if in.IsPlugin(pod) {
 			plugins = append(plugins, pod)
 			f.Since = objects.Latest(f.Since, pod.Changed())
 		}
@@ -117,7 +120,8 @@ func restartPlugin(f *Finding, node *objects.Node, plugins []*objects.Pod) *Find
 	}
 	f.repair("Delete the plugin's pod on the node, so that its DaemonSet restarts it.", pod, Write{})
 	// Each restart is of a new pod, which needs time to publish whatever --min-age says.
-	f.Plan.Counted, f.Plan.Pause = node, 30*time.Second
+	f.Plan.Counted = node
+	f.Plan.Pause = 30 * time.Second
 	return f
 }
 
@@ -145,10 +149,13 @@ func countDevices(pool []*objects.Slice) (n int) {
 	return n
 }
 
-func (o Options) isPlugin(p *objects.Pod) bool {
+// IsPlugin reports whether a pod is one of the GPU driver's DRA plugin.
+func (o Options) IsPlugin(p *objects.Pod) bool {
 	if len(o.Plugin) == 0 {
-		// NVIDIA's chart was renamed, and its label with it.
-		return p.Labels.Get("nvidia-dra-driver-gpu-component") == "kubelet-plugin" || p.Labels.Get("dra-driver-nvidia-gpu-component") == "kubelet-plugin"
+		// NVIDIA's chart was renamed, and its label with it. The GPU Operator has a third.
+		return p.Labels.Get("nvidia-dra-driver-gpu-component") == "kubelet-plugin" ||
+			p.Labels.Get("dra-driver-nvidia-gpu-component") == "kubelet-plugin" ||
+			p.Labels.Get("app") == "nvidia-dra-driver-kubelet-plugin"
 	}
 	return slices.ContainsFunc(o.Plugin, func(s labels.Selector) bool { return s.Matches(p.Labels) })
 }

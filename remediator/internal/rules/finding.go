@@ -41,6 +41,10 @@ type Finding struct {
 	// Plan is the remedy as writes, or nil.
 	Plan *Plan `json:"-"`
 	rule *Rule
+	// waiters are all that Waiting is the start of.
+	waiters *waiters
+	// karpenter is the release that the scan found running, for a NodeClaim.
+	karpenter *release
 }
 
 // Plan is a repair: writes to one object, in order. A rule must find the
@@ -52,6 +56,9 @@ type Plan struct {
 	Counted objects.Object
 	// Pause is the least time between two repairs of Counted.
 	Pause time.Duration
+	// Irreversible and Undo are the rule's.
+	Irreversible bool
+	Undo         string
 }
 
 // Write is a JSON patch, or without one a deletion. Whoever sends it adds the
@@ -61,6 +68,8 @@ type Write struct {
 	Patch       []Op
 	// AnyVersion allows trying the other served API versions if validation refuses it.
 	AnyVersion bool
+	// Done says what the write did, for when a later one fails. The last needs none.
+	Done string
 }
 
 // Op is one operation of a JSON patch.
@@ -87,26 +96,35 @@ func (f *Finding) note(format string, args ...any) {
 
 // suspect ends a judgement that lacks proof.
 func (f *Finding) suspect(advice string) *Finding {
-	f.withhold(advice).Confidence = Suspected
+	f.withhold(advice)
+	f.Confidence = Suspected
 	return f
 }
 
 // withhold ends a judgement that is proven, but has no safe repair.
 func (f *Finding) withhold(advice string) *Finding {
-	f.Confidence, f.Advice, f.Remedy, f.Plan = Confirmed, advice, "", nil
+	f.Confidence = Confirmed
+	f.Advice = advice
+	f.Remedy, f.Plan = "", nil
 	return f
 }
 
 // repair ends a judgement that is proven and can be acted on.
 func (f *Finding) repair(remedy string, target objects.Object, writes ...Write) *Finding {
-	f.Confidence, f.Remedy = Confirmed, remedy
+	f.Confidence = Confirmed
+	f.Remedy = remedy
 	f.Plan = &Plan{Target: target, Counted: target, Writes: writes}
 	return f
 }
 
-func (f *Finding) setWaiting(all []string) {
+func (f *Finding) setWaiting(w *waiters) {
 	const most = 10
-	f.Waiting, f.WaitingCount = slices.Clone(all[:min(len(all), most)]), len(all)
+	if w == nil {
+		return
+	}
+	f.waiters = w
+	f.Waiting = slices.Clone(w.names[:min(len(w.names), most)])
+	f.WaitingCount = len(w.names)
 }
 
 // removeFinalizer removes that one finalizer, which the object must have.
@@ -121,7 +139,7 @@ func toProve(question string, kinds ...objects.Kind) string {
 	for _, kind := range kinds {
 		resources = append(resources, kind.API().String())
 	}
-	return fmt.Sprintf("Check %s: kubectl get %s -A -o yaml. If the files already hold the whole cluster, pass --complete.",
+	return fmt.Sprintf("Check %s: kubectl get %s -A -o yaml. With all of those in the files, pass --complete.",
 		question, strings.Join(resources, ","))
 }
 

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 	"strings"
+	"time"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 
@@ -22,16 +23,18 @@ func ghostPod() Rule {
 		},
 		Cause: "After a reboot the kubelet admits its pods before the device plugin has registered, and refuses those that need a device. " +
 			"Their ReplicaSet replaces them but never deletes them. The same goes for OutOf<resource>, NodeAffinity and TopologyAffinityError.",
-		Repair: "Delete the failed pod once its ReplicaSet has all its replicas ready. The ReplicaSet stays: it is the rollback history.",
-		Undo:   "None, but the pod could never have run again. Its status is in the backup; logs from before the reboot are lost.",
+		Repair:       "Delete the failed pod once its ReplicaSet has all its replicas ready. The ReplicaSet stays: it is the rollback history.",
+		Irreversible: true,
+		Undo:         "The pod could never have run again. Its status is in the backup; logs from before the reboot are lost.",
 		LeftAlone: []string{
 			"bare pods",
 			"pods of Jobs and operators, whose owners count failures",
 			"pods whose replacements are not ready",
 			"pods on a node that has refused a new pod within --min-age",
 		},
-		writes: []rbacv1.PolicyRule{right(objects.KindPod, "", "delete")},
-		judge:  func(l *look, o objects.Object) *Finding { return judgePod(l, o.(*objects.Pod)) },
+		writes:   []rbacv1.PolicyRule{right(objects.KindPod, "", "delete")},
+		judge:    func(in *inspection, o objects.Object) *Finding { return judgePod(in, o.(*objects.Pod)) },
+		recovery: func(in *inspection, f *Finding) Recovery { return objectWent(in, f, "The pod") },
 	}
 }
 
@@ -42,15 +45,15 @@ func rejected(p *objects.Pod) bool {
 		slices.Contains([]string{"UnexpectedAdmissionError", "NodeAffinity", "TopologyAffinityError"}, reason))
 }
 
-func judgePod(l *look, pod *objects.Pod) *Finding {
+func judgePod(in *inspection, pod *objects.Pod) *Finding {
 	owner := pod.Controller()
 	if !rejected(pod) || pod.Deleting() || !owner.Is("apps", "ReplicaSet") {
 		return nil
 	}
-	f := &Finding{Since: objects.Latest(pod.Changed(), pod.Written())}
+	f := &Finding{Since: in.refusedBy(pod)}
 	f.note("node %s refused it with %s: %s", pod.Spec.NodeName, pod.Status.Reason, pod.Status.Message)
 
-	set, presence := objects.Get[*objects.ReplicaSet](l, pod.Namespace, owner.Name)
+	set, presence := objects.Get[*objects.ReplicaSet](in, pod.Namespace, owner.Name)
 	switch {
 	case presence == objects.Unknown:
 		f.note("its ReplicaSet %s was not seen", owner.Name)
@@ -61,7 +64,7 @@ func judgePod(l *look, pod *objects.Pod) *Finding {
 	}
 	f.note("its ReplicaSet %s has %d of %d replicas ready", set.Name, set.Status.ReadyReplicas, set.Wanted())
 
-	if last := l.newestRejected(pod.Spec.NodeName); last != nil && l.young(last.Created) {
+	if last := in.newestRejected(pod.Spec.NodeName); last != nil && in.young(last.Created) {
 		f.note("the node also refused %s, made at %s, with %s: %s", last.Path(), stamp(last.Created), last.Status.Reason, last.Status.Message)
 		return f.withhold("The node is still refusing new pods, and these are the evidence. Mend the cause, or cordon the node.")
 	}
@@ -71,16 +74,37 @@ func judgePod(l *look, pod *objects.Pod) *Finding {
 	return f.repair("Delete the failed pod.", pod, Write{})
 }
 
-func (l *look) newestRejected(node string) *objects.Pod {
-	newest, done := l.lastRejected[node]
+// refusedBy returns the latest time at which the kubelet can have refused a pod.
+// The kubelet keeps an old pod's startTime and often writes no condition, so
+// only the managed fields date its write, and kubectl hides those. The next
+// best is the newest pod of the same owner: a replacement is made at once.
+func (in *inspection) refusedBy(pod *objects.Pod) time.Time {
+	since := objects.Latest(pod.Changed(), pod.Written())
+	if len(pod.ManagedFields) > 0 || pod.Status.Conditions.Get("Ready").Reason == "PodFailed" {
+		return since
+	}
+	if in.newestPods[pod.Namespace] == nil {
+		byOwner := map[string]time.Time{}
+		for _, sibling := range objects.List[*objects.Pod](in, pod.Namespace) {
+			if owner := sibling.Controller().UID; !rejected(sibling) {
+				byOwner[owner] = objects.Latest(byOwner[owner], sibling.Created)
+			}
+		}
+		in.newestPods[pod.Namespace] = byOwner
+	}
+	return objects.Latest(since, in.newestPods[pod.Namespace][pod.Controller().UID])
+}
+
+func (in *inspection) newestRejected(node string) *objects.Pod {
+	newest, done := in.lastRejected[node]
 	if done {
 		return newest
 	}
-	for _, pod := range objects.OnNode[*objects.Pod](l, node) {
+	for _, pod := range objects.OnNode[*objects.Pod](in, node) {
 		if rejected(pod) && (newest == nil || pod.Created.After(newest.Created)) {
 			newest = pod
 		}
 	}
-	l.lastRejected[node] = newest
+	in.lastRejected[node] = newest
 	return newest
 }

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/wedge-k8s/wedge/remediator/internal/objects"
@@ -23,7 +25,7 @@ func (r Rule) Rights(repair bool) []rbacv1.PolicyRule {
 		return rights
 	}
 	events := rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"events"}, Verbs: []string{"create"}}
-	return append(append(rights, r.writes...), events)
+	return slices.Concat(rights, r.writes, []rbacv1.PolicyRule{events})
 }
 
 func right(kind objects.Kind, subresource string, verbs ...string) rbacv1.PolicyRule {

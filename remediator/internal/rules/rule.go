@@ -29,16 +29,22 @@ type Rule struct {
 	// Cause, Repair, Undo and LeftAlone are the text of `unwedge explain`.
 	Cause, Repair, Undo string
 	LeftAlone           []string
+	// Irreversible says that the repair cannot be undone, and Undo then says what is lost.
+	Irreversible bool
 	// Transient says that a healthy cluster shows the shape for a moment, and
 	// that the object does not always tell how long it has had it.
 	Transient bool
 
 	writes []rbacv1.PolicyRule
-	judge  func(*look, objects.Object) *Finding
+	judge  func(*inspection, objects.Object) *Finding
 	// waiting, which is optional, may read far more than judge: it is not asked before a repair.
-	waiting func(*look, objects.Object) []string
-	// healed, which is optional, replaces "judge finds nothing" as proof of a repair.
-	healed func(*look, Finding) bool
+	waiting func(*inspection, objects.Object) *waiters
+	// gone, which is optional, replaces "judge finds nothing" as proof that the state is gone.
+	gone func(*inspection, *Finding) bool
+	// answered, which is optional, fails until the object's own controller has acted on a repair.
+	answered func(*inspection, *Finding) error
+	// recovery says whether whatever the state held up has moved on.
+	recovery func(*inspection, *Finding) Recovery
 }
 
 // Upstream is the bug behind a rule.
@@ -78,7 +84,8 @@ func Select(names ...string) ([]Rule, error) {
 func Kinds(rules ...Rule) []objects.Kind {
 	var kinds []objects.Kind
 	for _, r := range rules {
-		kinds = append(append(kinds, r.Subject), r.Reads...)
+		kinds = append(kinds, r.Subject)
+		kinds = append(kinds, r.Reads...)
 	}
 	slices.Sort(kinds)
 	return slices.Compact(kinds)
@@ -99,31 +106,38 @@ type Options struct {
 
 // Wanted reports whether a rule may need more of a pod than that it exists.
 func (o Options) Wanted(p *objects.Pod) bool {
-	return p.Deleting() || rejected(p) || o.isPlugin(p) ||
+	return p.Deleting() || rejected(p) || o.IsPlugin(p) || len(p.Spec.Images) > 0 ||
 		len(p.Spec.ResourceClaims) > 0 && (p.Spec.NodeName == "" || p.Finished())
 }
 
-// look is one judging of one view.
-type look struct {
+// inspection is one judging of one view.
+type inspection struct {
 	objects.View
 	Options
 	// These keep a scan linear when thousands of findings share their evidence.
 	lastRejected map[string]*objects.Pod
-	waiters      map[string][]string
+	newestPods   map[string]map[string]time.Time
+	podsByClass  map[string][]string
+	waiters      map[string]*waiters
 	attempts     map[string]map[string]int
+	karpenter    *release
+	scheduled    map[*waiters]Recovery
 }
 
-func newLook(v objects.View, o Options) *look {
+func newInspection(v objects.View, o Options) *inspection {
 	if o.Now.IsZero() {
 		o.Now = time.Now()
 	}
-	return &look{View: v, Options: o, lastRejected: map[string]*objects.Pod{}, attempts: map[string]map[string]int{}}
+	return &inspection{
+		View: v, Options: o, lastRejected: map[string]*objects.Pod{}, newestPods: map[string]map[string]time.Time{},
+		waiters: map[string]*waiters{}, attempts: map[string]map[string]int{}, scheduled: map[*waiters]Recovery{},
+	}
 }
 
 // young reports whether something that began then is too recent to be stuck.
 // Without a minimum age nothing is, whatever the skew between clocks.
-func (l *look) young(since time.Time) bool {
-	return l.MinAge > 0 && l.Now.Sub(since) < l.MinAge
+func (in *inspection) young(since time.Time) bool {
+	return in.MinAge > 0 && in.Now.Sub(since) < in.MinAge
 }
 
 // Scan returns the findings of the rules in a namespace, or everywhere for "",
@@ -137,16 +151,16 @@ func Scan(v objects.View, rules []Rule, namespace string, o Options) []Finding {
 			subjects[i] = v.List(r.Subject, namespace)
 		}
 	}
-	l := newLook(v, o)
+	in := newInspection(v, o)
 	var findings []Finding
 	for i, r := range rules {
 		for _, subject := range subjects[i] {
-			f := r.find(l, subject)
+			f := r.find(in, subject)
 			if f == nil {
 				continue
 			}
 			if r.waiting != nil {
-				f.setWaiting(r.waiting(l, subject))
+				f.setWaiting(r.waiting(in, subject))
 			}
 			findings = append(findings, *f)
 		}
@@ -161,34 +175,37 @@ func (f *Finding) Recheck(v objects.View, o Options) *Finding {
 	if presence != objects.Present || subject.Metadata().UID != f.UID {
 		return nil
 	}
-	return f.rule.find(newLook(v, o), subject)
-}
-
-// Healed reports whether the state of a repaired finding is gone.
-func (f *Finding) Healed(v objects.View, o Options) bool {
-	o.MinAge = 0 // the repair itself makes the state look young
-	if f.rule.healed != nil {
-		return f.rule.healed(newLook(v, o), *f)
+	in := newInspection(v, o)
+	in.karpenter = f.karpenter // finding it takes a list of pods, which is too much for each repair
+	again := f.rule.find(in, subject)
+	if again != nil {
+		again.setWaiting(f.waiters)
 	}
-	return f.Recheck(v, o) == nil
+	return again
 }
 
-func (r *Rule) find(l *look, subject objects.Object) *Finding {
-	f := r.judge(l, subject)
+func (r *Rule) find(in *inspection, subject objects.Object) *Finding {
+	f := r.judge(in, subject)
 	if f == nil {
 		return nil
 	}
-	if l.young(f.Since) {
-		if l.Young != nil {
-			l.Young(r.Name, subject, f.Since)
+	if in.young(f.Since) {
+		if in.Young != nil {
+			in.Young(r.Name, subject, f.Since)
 		}
 		return nil
 	}
 	m := subject.Metadata()
-	f.rule, f.Rule, f.Upstream, f.Since = r, r.Name, r.Upstream, f.Since.UTC()
-	f.Kind, f.Namespace, f.Name, f.UID, f.ResourceVersion = subject.Kind(), m.Namespace, m.Name, m.UID, m.ResourceVersion
+	f.rule = r
+	f.Rule = r.Name
+	f.Upstream = r.Upstream
+	f.Since = f.Since.UTC()
+	f.Kind = subject.Kind()
+	f.Namespace, f.Name = m.Namespace, m.Name
+	f.UID, f.ResourceVersion = m.UID, m.ResourceVersion
 	if f.Plan != nil {
-		if who := optedOut(l, subject, f.Plan.Target, f.Plan.Counted); who != "" {
+		f.Plan.Irreversible, f.Plan.Undo = r.Irreversible, r.Undo
+		if who := optedOut(in, subject, f.Plan.Target, f.Plan.Counted); who != "" {
 			f.note("%s has the annotation %s", who, objects.SkipAnnotation)
 			f.withhold("It is opted out of repairs. Remove the annotation to allow one.")
 		}
@@ -197,7 +214,7 @@ func (r *Rule) find(l *look, subject objects.Object) *Finding {
 }
 
 // optedOut names the first of the objects, or of their namespaces, that opts out.
-func optedOut(l *look, touched ...objects.Object) string {
+func optedOut(in *inspection, touched ...objects.Object) string {
 	for _, o := range touched {
 		m := o.Metadata()
 		if m.Skipped() {
@@ -206,7 +223,7 @@ func optedOut(l *look, touched ...objects.Object) string {
 		if m.Namespace == "" {
 			continue
 		}
-		if ns, presence := objects.Get[*objects.Namespace](l, "", m.Namespace); presence == objects.Present && ns.Skipped() {
+		if ns, presence := objects.Get[*objects.Namespace](in, "", m.Namespace); presence == objects.Present && ns.Skipped() {
 			return "Namespace " + ns.Name
 		}
 	}

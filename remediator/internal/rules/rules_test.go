@@ -88,6 +88,63 @@ func TestV1beta1NeedsNoGroup(t *testing.T) {
 	rulestest.Case{Want: rulestest.Suspected, Says: "nodeclaims.v1."}.Check(t, scan(all, true, options()))
 }
 
+func object(t *testing.T, format string, args ...any) objects.Object {
+	o, err := objects.Decode(fmt.Appendf(nil, format, args...), objects.Type{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return o
+}
+
+func TestKarpentersVersion(t *testing.T) {
+	const named = `"name": "k", "namespace": "kube-system", "labels": {"app.kubernetes.io/name": "karpenter", "app.kubernetes.io/version": %q}`
+	pod := func(tag string) objects.Object {
+		return object(t, `{"kind": "Pod", "metadata": {`+named+`}, "spec": {"containers": [{"image": "example.com:5000/karpenter/controller:%s@sha256:0"}]}}`, "", tag)
+	}
+	for name, c := range map[string]struct {
+		fromCase, provider string
+		karpenter          objects.Object
+		want               rulestest.Answer
+	}{
+		"affected":                         {"stuck", "aws", pod("1.0.1"), rulestest.Repair},
+		"fixed core":                       {"stuck", "kwok", pod("v1.0.2"), rulestest.None},
+		"AWS's last with the bug":          {"stuck", "aws", pod("1.0.3"), rulestest.Repair},
+		"AWS's first with the fix":         {"stuck", "aws", pod("1.0.4"), rulestest.None},
+		"a tag that is no version":         {"a slow machine that never had a Node", "aws", pod("latest"), rulestest.Suspected},
+		"affected, and never had a Node":   {"a slow machine that never had a Node", "aws", pod("1.0.0"), rulestest.Repair},
+		"fixed, but perhaps no ratcheting": {"legacy", "aws", pod("1.0.8"), rulestest.Suspected},
+		"only the Deployment":              {"stuck", "aws", object(t, `{"kind": "Deployment", "metadata": {`+named+`}}`, "1.2.0"), rulestest.None},
+	} {
+		t.Run(name, func(t *testing.T) {
+			all := build(t, rulestest.Named(t, "stuck-nodeclaim", c.fromCase), "x")
+			all[0].(*objects.NodeClaim).Status.ProviderID = c.provider + "://x"
+			rulestest.Case{Want: c.want}.Check(t, scan(append(all, c.karpenter), true, options()))
+		})
+	}
+}
+
+func TestAnOldPodThatWasJustRefusedIsYoung(t *testing.T) {
+	const owner = `"namespace": "x", "ownerReferences": [{"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": "serve", "uid": "uid-serve-x", "controller": true}]`
+	const ghost = `{"kind": "Pod", "metadata": {"name": "ghost", "creationTimestamp": "2019-01-01T00:00:00Z", ` + owner + `, "managedFields": [%s]},
+		"status": {"phase": "Failed", "reason": "OutOfcpu", "startTime": "2019-01-01T00:00:00Z", "conditions": [%s]}}`
+	for age, want := range map[time.Duration]rulestest.Answer{20 * time.Second: rulestest.None, time.Hour: rulestest.Repair} {
+		then := options().Now.Add(-age).Format(time.RFC3339)
+		for by, pods := range map[string][]objects.Object{
+			"its managed fields": {object(t, ghost, `{"time": "`+then+`"}`, "")},
+			"its conditions":     {object(t, ghost, "", `{"type": "Ready", "status": "False", "reason": "PodFailed", "lastTransitionTime": "`+then+`"}`)},
+			"its replacement":    {object(t, ghost, "", ""), object(t, `{"kind": "Pod", "metadata": {"name": "new", "creationTimestamp": %q, `+owner+`}}`, then)},
+		} {
+			t.Run(fmt.Sprint(age, " by ", by), func(t *testing.T) {
+				snapshot := objects.NewSnapshot(nil)
+				for _, o := range slices.Concat(build(t, rulestest.Named(t, "ghost-pod", "stuck"), "x"), pods) {
+					snapshot.Add(o)
+				}
+				rulestest.Case{Want: want}.Check(t, rules.Scan(snapshot, rules.All(), "", options()))
+			})
+		}
+	}
+}
+
 func TestPluginSelectorReplacesTheDefault(t *testing.T) {
 	o := options()
 	o.Plugin = []labels.Selector{labels.Set{"app": "nvidia-driver-daemonset"}.AsSelector()}

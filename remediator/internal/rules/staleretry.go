@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -35,18 +36,51 @@ func staleRetry() Rule {
 			"a Workload in a stopped queue",
 		},
 		writes: []rbacv1.PolicyRule{right(objects.KindWorkload, "/status", "patch")},
-		judge:  func(l *look, o objects.Object) *Finding { return judgeWorkload(l, o.(*objects.Workload)) },
-		waiting: func(_ *look, o objects.Object) []string {
+		judge:  func(in *inspection, o objects.Object) *Finding { return judgeWorkload(in, o.(*objects.Workload)) },
+		waiting: func(_ *inspection, o objects.Object) *waiters {
 			var owners []string
 			for _, owner := range o.Metadata().OwnerReferences {
 				owners = append(owners, fmt.Sprintf("%s %s/%s", owner.Kind, o.Metadata().Namespace, owner.Name))
 			}
-			return owners
+			return &waiters{names: owners}
 		},
+		answered: kueueAnswered,
+		recovery: workloadAdmitted,
 	}
 }
 
-func judgeWorkload(l *look, w *objects.Workload) *Finding {
+// kueueAnswered wants a change in QuotaReserved, which the repair does not
+// touch: Kueue either reserves quota, or writes there why it cannot.
+func kueueAnswered(in *inspection, f *Finding) error {
+	now, presence := objects.Get[*objects.Workload](in, f.Namespace, f.Name)
+	if presence != objects.Present || now.UID != f.UID || now.Status.Conditions.True("Finished") {
+		return nil
+	}
+	before := f.Plan.Target.(*objects.Workload).Status.Conditions.Get("QuotaReserved")
+	after := now.Status.Conditions.Get("QuotaReserved")
+	if after.Status == before.Status && after.Reason == before.Reason && after.Message == before.Message &&
+		after.LastTransitionTime.Equal(before.LastTransitionTime) {
+		return errors.New("nothing shows that Kueue has tried to admit the Workload since. It may be down, or the Workload may be behind others in a StrictFIFO queue")
+	}
+	return nil
+}
+
+func workloadAdmitted(in *inspection, f *Finding) Recovery {
+	w, presence := objects.Get[*objects.Workload](in, f.Namespace, f.Name)
+	if presence != objects.Present || w.UID != f.UID {
+		return Recovery{Says: "The Workload has been deleted.", Final: true}
+	}
+	switch conditions := w.Status.Conditions; {
+	case conditions.True("Admitted"):
+		return recovered("The Workload is admitted.")
+	case conditions.True("QuotaReserved"):
+		return Recovery{Says: "The Workload has quota again, and waits for its admission checks."}
+	default:
+		return Recovery{Says: "The Workload is back in its queue, and Kueue says: " + conditions.Get("QuotaReserved").Message}
+	}
+}
+
+func judgeWorkload(in *inspection, w *objects.Workload) *Finding {
 	conditions := w.Status.Conditions
 	if w.Deleting() || w.Spec.Active != nil && !*w.Spec.Active ||
 		conditions.True("QuotaReserved") || conditions.True("Finished") || conditions.True("DeactivationTarget") {
@@ -65,17 +99,17 @@ func judgeWorkload(l *look, w *objects.Workload) *Finding {
 			if after := check.RequeueAfterSeconds; after != nil {
 				backoff = objects.Latest(backoff, check.LastTransitionTime.Add(time.Duration(*after)*time.Second))
 			}
-			reset = append(reset, resetCheck(i, check, l.Now)...)
+			reset = append(reset, resetCheck(i, check, in.Now)...)
 		}
 	}
-	if reset == nil || backoff.After(l.Now) {
+	if reset == nil || backoff.After(in.Now) {
 		return nil
 	}
 	if !backoff.IsZero() {
 		f.note("its back-off ended at %s", stamp(backoff))
 		f.Since = objects.Latest(f.Since, backoff)
 	}
-	switch stopped, queues := queueState(l, f, w); {
+	switch stopped, queues := queueState(in, f, w); {
 	case stopped:
 		return nil
 	case queues == objects.Unknown:
@@ -93,11 +127,11 @@ func judgeWorkload(l *look, w *objects.Workload) *Finding {
 		return f.suspect("It was never evicted, so this may be another fault. Read the log of the check's controller.")
 	}
 	patch := append(reset, Op{"add", fmt.Sprintf("/status/conditions/%d/message", nudge),
-		fmt.Sprintf("unwedge reset a stale Retry at %s (resourceVersion %s)", stamp(l.Now), w.ResourceVersion)})
+		fmt.Sprintf("unwedge reset a stale Retry at %s (resourceVersion %s)", stamp(in.Now), w.ResourceVersion)})
 	// Unfixed versions answer Retry at once to any failure that they have not
 	// counted. Those that count elsewhere leave this field out.
 	if count := w.Status.RequeueState.Count; count != nil {
-		if attempt := l.failedAttempt(w); attempt > *count {
+		if attempt := in.failedAttempt(w); attempt > *count {
 			f.note("ProvisioningRequest attempt %d failed, but requeueState.count is %d", attempt, *count)
 			patch = append(patch, Op{"add", "/status/requeueState/count", attempt})
 		}
@@ -119,9 +153,9 @@ func resetCheck(i int, check objects.AdmissionCheck, now time.Time) []Op {
 }
 
 // queueState says whether one of the Workload's two queues is stopped, and whether both were found.
-func queueState(l *look, f *Finding, w *objects.Workload) (stopped bool, both objects.Presence) {
+func queueState(in *inspection, f *Finding, w *objects.Workload) (stopped bool, both objects.Presence) {
 	holds := func(policy string) bool { return policy != "" && policy != "None" }
-	local, presence := objects.Get[*objects.LocalQueue](l, w.Namespace, w.Spec.QueueName)
+	local, presence := objects.Get[*objects.LocalQueue](in, w.Namespace, w.Spec.QueueName)
 	if presence != objects.Present {
 		f.note("its LocalQueue %s was not found", w.Spec.QueueName)
 		return false, presence
@@ -129,7 +163,7 @@ func queueState(l *look, f *Finding, w *objects.Workload) (stopped bool, both ob
 	if holds(local.Spec.StopPolicy) {
 		return true, presence
 	}
-	cluster, presence := objects.Get[*objects.ClusterQueue](l, "", local.Spec.ClusterQueue)
+	cluster, presence := objects.Get[*objects.ClusterQueue](in, "", local.Spec.ClusterQueue)
 	if presence != objects.Present {
 		f.note("its ClusterQueue %s was not found", local.Spec.ClusterQueue)
 		return false, presence
@@ -140,17 +174,17 @@ func queueState(l *look, f *Finding, w *objects.Workload) (stopped bool, both ob
 
 // failedAttempt is the highest attempt among the Workload's failed
 // ProvisioningRequests, or 0. Kueue records it only as the end of their names.
-func (l *look) failedAttempt(w *objects.Workload) int {
-	if l.attempts[w.Namespace] == nil {
+func (in *inspection) failedAttempt(w *objects.Workload) int {
+	if in.attempts[w.Namespace] == nil {
 		byOwner := map[string]int{}
-		for _, request := range objects.List[*objects.Provisioning](l, w.Namespace) {
+		for _, request := range objects.List[*objects.Provisioning](in, w.Namespace) {
 			attempt, err := strconv.Atoi(request.Name[strings.LastIndex(request.Name, "-")+1:])
 			if c := request.Status.Conditions; err == nil && (c.True("Failed") || c.True("BookingExpired")) {
 				owner := request.Controller().UID
 				byOwner[owner] = max(byOwner[owner], attempt)
 			}
 		}
-		l.attempts[w.Namespace] = byOwner
+		in.attempts[w.Namespace] = byOwner
 	}
-	return l.attempts[w.Namespace][w.UID]
+	return in.attempts[w.Namespace][w.UID]
 }

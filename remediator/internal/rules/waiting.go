@@ -2,31 +2,45 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/wedge-k8s/wedge/remediator/internal/objects"
 )
 
+// waiters are the objects that a finding holds up. Many findings may share them.
+type waiters struct {
+	// names are as in Finding.Waiting, in order.
+	names []string
+}
+
+const podPrefix = "Pod "
+
 // waitingForDevices names the unscheduled pods with an unallocated claim for a
 // device class that match accepts. Whether the stuck device would suit them is
 // the scheduler's to say.
-func (l *look) waitingForDevices(match func(class string) bool) []string {
-	if l.waiters == nil {
-		l.waiters = waitersByClass(l)
+func (in *inspection) waitingForDevices(match func(class string) bool) *waiters {
+	if in.podsByClass == nil {
+		in.podsByClass = unscheduledByClass(in)
 	}
-	var lists [][]string
-	for class, pods := range l.waiters {
+	var classes []string
+	for class := range in.podsByClass {
 		if match(class) {
-			lists = append(lists, pods)
+			classes = append(classes, class)
 		}
 	}
-	if len(lists) == 1 {
-		return lists[0]
+	key := strings.Join(sortedSet(classes), "\x00")
+	if in.waiters[key] == nil {
+		var pods []string
+		for _, class := range classes {
+			pods = append(pods, in.podsByClass[class]...)
+		}
+		in.waiters[key] = &waiters{names: sortedSet(pods)}
 	}
-	return sortedSet(slices.Concat(lists...))
+	return in.waiters[key]
 }
 
-func waitersByClass(v objects.View) map[string][]string {
-	waiters := map[string][]string{}
+func unscheduledByClass(v objects.View) map[string][]string {
+	pods := map[string][]string{}
 	for _, pod := range objects.OnNode[*objects.Pod](v, "") {
 		if pod.Deleting() || pod.Finished() {
 			continue
@@ -37,14 +51,11 @@ func waitersByClass(v objects.View) map[string][]string {
 				continue
 			}
 			for _, class := range claim.Classes() {
-				waiters[class] = append(waiters[class], "Pod "+pod.Path())
+				pods[class] = append(pods[class], podPrefix+pod.Path())
 			}
 		}
 	}
-	for class, pods := range waiters {
-		waiters[class] = sortedSet(pods)
-	}
-	return waiters
+	return pods
 }
 
 func sortedSet(names []string) []string {

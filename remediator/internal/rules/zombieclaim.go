@@ -25,7 +25,8 @@ func zombieClaim() Rule {
 			"If the pod goes while the controller is down or behind, nothing releases the claim, and other pods wait for its device.",
 		Repair: "Clear status.reservedFor and status.allocation, then remove the finalizer " + deleteProtection + ". " +
 			"Removing only the finalizer leaves the waiting pods unscheduled for minutes.",
-		Undo: "None: the claim goes, and its device may be given to another pod at once.",
+		Irreversible: true,
+		Undo:         "The claim goes, and its device may be given to another pod at once.",
 		LeftAlone: []string{
 			"a claim whose pod is still terminating on a node, where the device may be in use",
 			"a shared claim that has a live user",
@@ -39,22 +40,23 @@ func zombieClaim() Rule {
 			right(objects.KindClaim, "/status", "patch"),
 			right(objects.KindClaim, "/binding", "patch"), // asked for from Kubernetes 1.36
 		},
-		judge: func(l *look, o objects.Object) *Finding { return judgeClaim(l, o.(*objects.Claim)) },
-		waiting: func(l *look, o objects.Object) []string {
+		judge: func(in *inspection, o objects.Object) *Finding { return judgeClaim(in, o.(*objects.Claim)) },
+		waiting: func(in *inspection, o objects.Object) *waiters {
 			claim := o.(*objects.Claim)
 			if claim.Status.Allocation == nil {
 				return nil
 			}
 			classes := claim.Classes()
-			return l.waitingForDevices(func(class string) bool { return slices.Contains(classes, class) })
+			return in.waitingForDevices(func(class string) bool { return slices.Contains(classes, class) })
 		},
+		recovery: podsScheduled,
 	}
 }
 
 // user is a pod that a claim is reserved for, or was made for.
 type user struct{ name, uid string }
 
-func judgeClaim(l *look, claim *objects.Claim) *Finding {
+func judgeClaim(in *inspection, claim *objects.Claim) *Finding {
 	owner := claim.Controller()
 	generated := owner.Is("", "Pod")
 	if !slices.Contains(claim.Finalizers, deleteProtection) || !claim.Deleting() && !generated {
@@ -72,9 +74,11 @@ func judgeClaim(l *look, claim *objects.Claim) *Finding {
 	}
 
 	f := describeClaim(claim)
-	var unseen, terminating bool
+	var unseen bool
+	// stranded is the advice about a pod that its node cannot finish.
+	var stranded string
 	for _, u := range users {
-		pod, presence := objects.Get[*objects.Pod](l, claim.Namespace, u.name)
+		pod, presence := objects.Get[*objects.Pod](in, claim.Namespace, u.name)
 		switch {
 		case presence == objects.Unknown:
 			f.note("its pod %s was not seen", u.name)
@@ -89,25 +93,27 @@ func judgeClaim(l *look, claim *objects.Claim) *Finding {
 		case pod.Deleting() && pod.Spec.NodeName == "":
 			f.note("its pod %s is being deleted and was never scheduled", u.name)
 			f.Since = objects.Latest(f.Since, pod.Deleted)
-		case pod.Deleting() && !pod.Deleted.After(l.Now):
-			f.note("its pod %s should have ended by %s, and is still terminating on node %s%s",
-				u.name, stamp(pod.Deleted), pod.Spec.NodeName, nodeTrouble(l, pod.Spec.NodeName))
+		case pod.Deleting() && !pod.Deleted.After(in.Now):
+			state, advice := nodeTrouble(in, pod.Spec.NodeName)
+			if state == "" {
+				return nil // the claim rightly waits for a pod that a working kubelet still has
+			}
+			f.note("its pod %s should have ended by %s, and is still terminating on node %s, which %s", u.name, stamp(pod.Deleted), pod.Spec.NodeName, state)
 			f.Since = objects.Latest(f.Since, pod.Deleted)
-			terminating = true
+			stranded = advice
 		default:
 			return nil
 		}
 	}
 	switch {
-	case terminating:
-		return f.suspect("The pod is what is stuck, and it may still be using the device. " +
-			"Bring its node back, or make sure that the machine is off before you force the pod's deletion.")
+	case stranded != "":
+		return f.suspect("The pod is what is stuck, and it may still be using the device. " + stranded)
 	case unseen && !claim.Deleting():
 		return nil // all that a healthy claim shows, when its pod is not in the files
 	case unseen:
 		return f.suspect(toProve("that the pod is gone", objects.KindPod))
 	}
-	return release(f, claim)
+	return releaseClaim(f, claim)
 }
 
 func describeClaim(claim *objects.Claim) *Finding {
@@ -128,19 +134,22 @@ func describeClaim(claim *objects.Claim) *Finding {
 	return f
 }
 
-func nodeTrouble(l *look, name string) string {
-	switch node, presence := objects.Get[*objects.Node](l, "", name); {
+// nodeTrouble says why a node may be unable to end a pod, and what to do. Both are empty for a ready node.
+func nodeTrouble(in *inspection, name string) (state, advice string) {
+	switch node, presence := objects.Get[*objects.Node](in, "", name); {
+	case presence == objects.Unknown:
+		return "was not seen", "Do not force its deletion. Check its node: kubectl get nodes -o yaml"
 	case presence == objects.Absent:
-		return ", which does not exist"
-	case presence == objects.Present && !node.Status.Conditions.True("Ready"):
-		return ", which is not ready"
+		return "does not exist", "kube-controller-manager deletes the pods of a Node that is gone: check that it is healthy, and what finalizers the pod has."
+	case !node.Status.Conditions.True("Ready"):
+		return "is not ready", "Bring its node back, or make sure that the machine is off and taint the Node node.kubernetes.io/out-of-service."
 	}
-	return ""
+	return "", ""
 }
 
-// release clears the status first: the scheduler retries waiting pods when it
+// releaseClaim clears the status first: the scheduler retries waiting pods when it
 // sees a claim deallocated, but not when it sees one deleted.
-func release(f *Finding, claim *objects.Claim) *Finding {
+func releaseClaim(f *Finding, claim *objects.Claim) *Finding {
 	var ops []Op
 	if len(claim.Status.ReservedFor) > 0 {
 		ops = append(ops, Op{Op: "remove", Path: "/status/reservedFor"})
@@ -153,5 +162,5 @@ func release(f *Finding, claim *objects.Claim) *Finding {
 		return f.repair("Remove the finalizer "+deleteProtection+".", claim, finalizer)
 	}
 	return f.repair("Clear the reservation and the allocation, then remove the finalizer "+deleteProtection+".",
-		claim, Write{Subresource: "status", Patch: ops}, finalizer)
+		claim, Write{Subresource: "status", Patch: ops, Done: "The reservation and the allocation were cleared, so the device is free."}, finalizer)
 }

@@ -30,6 +30,9 @@ cases:
     with:
       - &unlabelled {kind: Node, metadata: {name: $ID, labels: null}}
       - {kind: Node, metadata: {name: $ID, labels: {cloud.google.com/gke-accelerator: nvidia-l4}}}
+  - name: the GPU Operator's plugin
+    want: repair
+    with: [{kind: Pod, metadata: {name: plugin, labels: {nvidia-dra-driver-gpu-component: null, app: nvidia-dra-driver-kubelet-plugin}}}]
   - name: a node feature
     want: repair
     with: [*unlabelled, {kind: Node, metadata: {name: $ID, labels: {feature.node.kubernetes.io/pci-10de.present: "true"}}}]

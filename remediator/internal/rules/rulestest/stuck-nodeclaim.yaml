@@ -47,6 +47,19 @@ cases:
     want: suspected
     says: slowly terminating
     with: [*canonical]
+  - name: a slow machine that never had a Node
+    want: suspected
+    says: nothing shows that it has ended
+    with: [{kind: NodeClaim, metadata: {name: $ID}, status: {nodeName: null}}]
+  - name: core v1.0.2 has annotated it
+    want: none
+    with: [{kind: NodeClaim, metadata: {name: $ID, annotations: {karpenter.sh/stored-version-migrated: "true"}}}]
+  - name: v1.1 has written its conditions
+    want: none
+    with: [{kind: NodeClaim, metadata: {name: $ID}, status: {conditions: [{type: InstanceTerminating, status: "True", observedGeneration: 2}]}}]
+  - name: never launched, with a sound spec
+    want: none
+    with: [*canonical, {kind: NodeClaim, metadata: {name: $ID}, status: null}]
   - name: digits that are canonical
     want: suspected
     with: [{kind: NodeClaim, metadata: {name: $ID}, spec: {resources: {requests: {memory: "1500000001"}}}}]

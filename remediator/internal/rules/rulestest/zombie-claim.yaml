@@ -57,6 +57,12 @@ cases:
       - *pod
       - {kind: Pod, metadata: {name: a, deletionTimestamp: *past, finalizers: [example.com/hold]}, spec: {nodeName: null}, status: {phase: Pending}}
 
+  - name: another pod waits
+    want: repair
+    with:
+      - {apiVersion: resource.k8s.io/v1, kind: ResourceClaim, metadata: {name: next}, spec: {devices: {requests: [{name: gpu, exactly: {deviceClassName: gpu}}]}}}
+      - {apiVersion: v1, kind: Pod, metadata: {name: next}, spec: {containers: [{name: c, image: none}], resourceClaims: [{name: gpu, resourceClaimName: next}]}}
+
   - name: the pod is running
     want: none
     with: [*pod]
@@ -79,6 +85,12 @@ cases:
       - *pod
       - {kind: Pod, metadata: {name: a, deletionTimestamp: *past, finalizers: [example.com/hold]}}
       - {apiVersion: v1, kind: Node, metadata: {name: $ID}, status: {conditions: [{type: Ready, status: Unknown}]}}
+  - name: the pod is stuck terminating on a ready node
+    want: none
+    with:
+      - *pod
+      - {kind: Pod, metadata: {name: a, deletionTimestamp: *past, finalizers: [example.com/hold]}}
+      - {apiVersion: v1, kind: Node, metadata: {name: $ID}, status: {conditions: [{type: Ready, status: "True"}]}}
   - name: a shared claim with a live user
     want: none
     with:
