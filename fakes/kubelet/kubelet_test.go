@@ -99,8 +99,8 @@ func terminates(r *fakestest.Trial) {
 func fallsSilent(r *fakestest.Trial) {
 	var silent atomic.Bool
 	wake := make(chan struct{})
-	lost := r.Name+"-lost"
-	healthy := r.Name+"-healthy"
+	lost := r.Name + "-lost"
+	healthy := r.Name + "-healthy"
 	r.Start(kubelet.Kubelet{
 		Namespace: r.Name,
 		Register:  []*corev1.Node{kubelet.Node(lost, nil), kubelet.Node(healthy, nil)},

@@ -74,7 +74,11 @@ func inEveryStyle(t *testing.T, name string, admin *rest.Config, test func(*tria
 				r.subject.config.ContentType = contentType
 				test(r)
 				streamed := r.recorded(func(m *proxy.Message) bool { return m.StreamedList && m.Status == http.StatusOK })
-				r.Expect(len(streamed) == 0).To(Equal(plain))
+				if plain {
+					r.Expect(streamed).To(BeEmpty())
+				} else {
+					r.Expect(streamed).NotTo(BeEmpty())
+				}
 			})
 		}
 	}
