@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/wedge-k8s/wedge/reports/internal/render"
+	"github.com/wedge-k8s/wedge/reports/internal/runfolder"
 	"github.com/wedge-k8s/wedge/reports/internal/stats"
 	"github.com/wedge-k8s/wedge/reports/internal/verdict"
 	"github.com/wedge-k8s/wedge/reports/journal"
@@ -45,12 +46,13 @@ func TrialsToBound(rate float64) int { return stats.TrialsToBound(rate) }
 // Report is a judged run.
 type Report struct {
 	judged  *verdict.Report
-	records *journal.Records
+	records *runfolder.Records
 }
 
-// Judge judges a run, and compares it with earlier ones.
-func Judge(records *journal.Records, baselines ...*journal.Records) *Report {
-	return &Report{judged: verdict.Judge(records, baselines...), records: records}
+// Judge judges a run.
+func Judge(records *journal.Records) *Report {
+	run := (*runfolder.Records)(records)
+	return &Report{judged: verdict.Judge(run), records: run}
 }
 
 // ExitStatus is 0, [ExitFinding] or [ExitInconclusive].

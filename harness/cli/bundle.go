@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -17,8 +18,12 @@ func bundleCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "bundle DIR",
 		Short: "Pack a trial for an upstream bug report",
-		Long: `Pack a trial of a recorded run: a Markdown text to paste, the schedule, objects, log
-and timeline. It holds no credentials or local paths, and wedge replay runs it again.`,
+		Long: `Pack a trial of a recorded run: a Markdown text to post, the scenario's file, the
+schedule, objects, log and timeline. Credentials and local paths are taken out of all
+but the scenario's file and the schedule. wedge replay runs the trial again.
+
+Without --trial, it packs the run's finding. If the run has none, it packs a stuck
+trial of the control.`,
 		Example: `  wedge bundle tonight --out kueue-5129.tar.gz
   wedge bundle tonight --trial stale-retry-unfixed-0`,
 		Args: func(_ *cobra.Command, dirs []string) error {
@@ -28,20 +33,25 @@ and timeline. It holds no credentials or local paths, and wedge replay runs it a
 			return nil
 		},
 	}
-	trial := cmd.Flags().String("trial", "", "the trial's `ID` (default the first stuck one)")
+	trial := cmd.Flags().String("trial", "", "the trial's `ID` (default the run's finding)")
 	out := cmd.Flags().String("out", "wedge-bundle.tar.gz", "the `file` to write")
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
 		records, err := journal.Read(dirs...)
 		if err != nil {
 			return err
 		}
-		var packed bytes.Buffer
-		if err := bundle.Write(&packed, records, *trial); err != nil {
+		var archive bytes.Buffer
+		packed, err := bundle.Write(&archive, records, bundle.Options{Trial: *trial, Name: filepath.Base(*out)})
+		if err != nil {
 			return err
 		}
-		if err := writeNewFile(*out, packed.Bytes(), 0o644); err != nil {
+		if err := writeNewFile(*out, archive.Bytes(), 0o644); err != nil {
 			return err
 		}
+		for _, warning := range packed.Warnings {
+			fmt.Fprintln(cmd.ErrOrStderr(), "warning:", warning)
+		}
+		fmt.Fprintln(cmd.OutOrStdout(), "packed", packed.Description)
 		fmt.Fprintln(cmd.OutOrStdout(), "wrote", *out)
 		return nil
 	}

@@ -18,7 +18,7 @@ func reportCommand() *cobra.Command {
 		Use:   "report DIR...",
 		Short: "Judge a recorded run, merging its shards",
 		Example: `  wedge report tonight -o markdown
-  wedge report shard-0 shard-1 --baseline last-night --out merged
+  wedge report shard-0 shard-1 --baseline nights --out merged
   wedge report tonight -o junit > junit.xml`,
 		Args: func(_ *cobra.Command, dirs []string) error {
 			if len(dirs) == 0 {
@@ -28,7 +28,7 @@ func reportCommand() *cobra.Command {
 		},
 	}
 	format := cmd.Flags().StringP("output", "o", "text", strings.Join(reports.Formats(), ", "))
-	baselines := cmd.Flags().StringArray("baseline", nil, "the `folder` of an earlier run to compare with; several draw a trend")
+	baselines := cmd.Flags().StringArray("baseline", nil, "the `folder` of an earlier run to compare with, or a folder of many; two or more are tested for a trend")
 	out := cmd.Flags().String("out", "", "also leave report.json and report.html in this `folder`")
 	expect := cmd.Flags().StringArray("expect", nil, "accept a verdict, as `SCENARIO=VERDICT`")
 	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(reports.Formats(), cobra.ShellCompDirectiveNoFileComp))
@@ -41,17 +41,16 @@ func reportCommand() *cobra.Command {
 			return err
 		}
 		if len(*expect) > 0 {
-			if records.Run.Expect, err = parseExpect(*expect, records.Run.Cases); err != nil {
+			records.Run.Expect, err = parseExpect(*expect, records.Run.Cases)
+			if err != nil {
 				return err
 			}
 		}
-		earlier := make([]*journal.Records, len(*baselines))
-		for i, dir := range *baselines {
-			if earlier[i], err = journal.Read(dir); err != nil {
-				return fmt.Errorf("--baseline: %w", err)
-			}
+		report, err := reports.Compare(records, *baselines...)
+		if err != nil {
+			return fmt.Errorf("--baseline: %w", err)
 		}
-		report, stdout := reports.Judge(records, earlier...), cmd.OutOrStdout()
+		stdout := cmd.OutOrStdout()
 		err = report.Write(stdout, *format, reports.Options{Color: wantsColor(stdout)})
 		if *out != "" {
 			err = errors.Join(err, os.MkdirAll(*out, 0o755), report.Save(*out))

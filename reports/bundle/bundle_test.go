@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/wedge-k8s/wedge/reports/internal/reportstest"
+	"github.com/wedge-k8s/wedge/reports/internal/runfolder"
 	"github.com/wedge-k8s/wedge/reports/journal"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
@@ -29,7 +30,7 @@ func sample() *reportstest.Run {
 	return r
 }
 
-func recorded(t testing.TB, r *reportstest.Run, kept record.Artifacts) *journal.Records {
+func recorded(t testing.TB, r *reportstest.Run, kept record.Artifacts) *runfolder.Records {
 	return reportstest.Read(t, r.Write(t, func(trial record.Trial) *record.Artifacts {
 		if trial.Round < 2 {
 			return &kept
@@ -38,10 +39,22 @@ func recorded(t testing.TB, r *reportstest.Run, kept record.Artifacts) *journal.
 	}))
 }
 
-func pack(t testing.TB, rec *journal.Records, trial string) []byte {
+func pack(t testing.TB, rec *runfolder.Records, trial string) []byte {
 	var packed bytes.Buffer
-	must(t, Write(&packed, rec, trial))
+	_, err := Write(&packed, (*journal.Records)(rec), Options{Trial: trial, Name: "my bug.tar.gz"})
+	must(t, err)
 	return packed.Bytes()
+}
+
+func tryPack(rec *runfolder.Records, trial string) (Packed, error) {
+	return Write(io.Discard, (*journal.Records)(rec), Options{Trial: trial})
+}
+
+func packAndRead(t *testing.T, r *reportstest.Run) (*Bundle, map[string]string) {
+	packed := pack(t, recorded(t, r, record.Artifacts{}), "")
+	b, err := read(bytes.NewReader(packed))
+	must(t, err)
+	return b, unpack(t, packed)
 }
 
 func unpack(t *testing.T, packed []byte) map[string]string {
@@ -102,9 +115,106 @@ func TestWhatIsPackedIsRead(t *testing.T) {
 	if got := fmt.Sprint(slices.Sorted(maps.Keys(files))); got != "[README.md bundle.json objects.yaml schedule.yaml subject.log timeline.jsonl]" {
 		t.Errorf("got the files %s", got)
 	}
-	reportstest.Contains(t, files["README.md"], "clean on kueue v0.17.8", "## Expected", "```mermaid\nsequenceDiagram", "2. release write", "5/6 stuck", "rate below 39.4%", "wedge replay FILE\n")
-	reportstest.Refused(t, Write(io.Discard, rec, "stale-fixed-5"), "--trial can name one of stale-fixed-0")
-	reportstest.Refused(t, Write(io.Discard, reportstest.Read(t, sample().Write(t, nil)), ""), "no stuck trial")
+	reportstest.Contains(t, files["README.md"], "clean on kueue v0.17.8", "## Expected", "```mermaid\nsequenceDiagram", "2. release write", "5/6 stuck", "rate below 39.4%", "wedge replay 'my bug.tar.gz'\n")
+	_, err = tryPack(rec, "stale-fixed-5")
+	reportstest.Refused(t, err, "--trial can name one of stale-fixed-0")
+	_, err = tryPack(reportstest.Read(t, sample().Write(t, nil)), "")
+	reportstest.Refused(t, err, "no stuck trial")
+}
+
+func TestTheFindingIsPacked(t *testing.T) {
+	for _, c := range []struct{ remediated, candidate, expect, want string }{
+		{"2 healed", "2 clean", "", "stale-unfixed-1, stuck on kueue v0.12.3: the run has no finding, so this is a control"},
+		{"2 healed", "1 clean, 1 stuck", "", "other-candidate-1, stuck on kueue v0.18.0: a finding, since the candidate arm is not-fixed"},
+		{"1 stuck", "1 clean, 1 stuck", "", "other-candidate-1"},
+		{"1 stuck", "1 clean, 1 stuck", "not-fixed", "stale-remediated-0"},
+		{"2 healed", "1 clean, 1 stuck", "not-fixed", "other-candidate-1"},
+		{"2 healed", "5 clean, 1 stuck", "", "kept the artifacts of no stuck trial of the candidate arm of other"},
+	} {
+		r := sample()
+		r.Arm("stale", record.Remediated, "v0.12.3", c.remediated)
+		r.Arm("other", record.Candidate, "v0.18.0", c.candidate)
+		r.Run.Expect = map[string]string{"other": c.expect}
+		packed, err := tryPack(recorded(t, r, record.Artifacts{}), "")
+		reportstest.Contains(t, fmt.Sprint(packed.Description, err), c.want)
+	}
+}
+
+func TestTheTextIsFitToPost(t *testing.T) {
+	r := sample()
+	c := r.Case("stale")
+	c.Links = []string{"https://example.com/issues/1", "javascript:[x](y)"}
+	c.SubjectArgs = []string{"--gates=A=true B"}
+	c.Schedule.Sentences = []string{"Hold the write.", "Let it go."}
+	files := unpack(t, pack(t, recorded(t, r, record.Artifacts{Configuration: []byte("kueue --config=/tmp/w/c.yaml\npassword: hunter2hunter2\n")}), ""))
+	reportstest.Contains(t, files["README.md"], "We expected the Job to start.", "1. Hold the write.\n2. Let it go.\n", "- <https://example.com/issues/1>",
+		"kueue --config=.../c.yaml\npassword: REDACTED", "wedge replay 'my bug.tar.gz' '--subject-arg=--gates=A=true B'\n", reportstest.Digest("v0.17.8"))
+	reportstest.Lacks(t, files["README.md"], "hold write", "[x](y)", "--trust")
+	reportstest.Contains(t, files["configuration.txt"], "password: REDACTED")
+}
+
+const scenarioText = "\ufeffversion: 1\r\nname: stale # <é>\r\nbinary: /home/ann/manager\r\n"
+
+func withFile(builtIn bool) *reportstest.Run {
+	r := sample()
+	r.Case("stale").File = &record.File{Name: "stale.yaml", Text: scenarioText, SHA256: reportstest.Digest(scenarioText), BuiltIn: builtIn}
+	return r
+}
+
+func TestTheScenarioFileComesBackIntact(t *testing.T) {
+	for _, builtIn := range []bool{false, true} {
+		r := withFile(builtIn)
+		b, files := packAndRead(t, r)
+		if *b.Case.File != *r.Case("stale").File || files[scenarioFile] != scenarioText {
+			t.Errorf("got %+v and %q", b.Case.File, files[scenarioFile])
+		}
+		if strings.Contains(files["README.md"], "tar.gz' --trust\n") == builtIn {
+			t.Errorf("built in: %v, and the text is:\n%s", builtIn, files["README.md"])
+		}
+	}
+	r := withFile(false)
+	packed, err := tryPack(recorded(t, r, record.Artifacts{}), "")
+	must(t, err)
+	reportstest.Contains(t, fmt.Sprint(packed.Warnings), "local path on line 3")
+
+	_, files := packAndRead(t, r)
+	manifest := manifestEntry(files[manifestFile])
+	scenario := func(name, text string) entry { return entry{tar.Header{Name: folder + name}, text} }
+	for cause, r := range map[string]io.Reader{
+		"has changed since it ran":          archive(t, manifest, scenario(scenarioFile, scenarioText+"args: [x]")),
+		"has no wedge-bundle/scenario.yaml": archive(t, manifest),
+		"has scenario.yaml twice":           archive(t, manifest, scenario(scenarioFile, scenarioText), scenario("./Scenario.yaml", "harmless")),
+	} {
+		_, err := read(r)
+		reportstest.Refused(t, err, cause)
+	}
+	r.Case("stale").File.Text += "edited"
+	_, err = tryPack(recorded(t, r, record.Artifacts{}), "")
+	reportstest.Refused(t, err, "has changed since it ran")
+}
+
+func TestAnOwnBuildIsNeverTakenForItsRelease(t *testing.T) {
+	chosen := withFile(false)
+	chosen.Case("stale").Chosen = true
+	for _, source := range []string{"local binary", "source checkout", "image example.com/kueue@sha256:0"} {
+		for _, c := range []struct {
+			run   *reportstest.Run
+			needs int
+		}{{sample(), 2}, {withFile(true), 2}, {chosen, 2}, {withFile(false), 0}} {
+			c.run.Setups[0].Subject.Source = source
+			c.run.Setups[0].Companions = []record.Binary{{Name: "own", Version: "v1.0.0", Source: source}, {Name: "released", Version: "v1.0.0"}}
+			b, files := packAndRead(t, c.run)
+			if s := b.Setup; s.Subject.Version+s.Companions[0].Version != "" || s.Companions[1].Version != "v1.0.0" || len(b.Needs) != c.needs {
+				t.Errorf("%s: got %+v, with the needs %v", source, s, b.Needs)
+			}
+			if c.needs == 0 {
+				reportstest.Contains(t, fmt.Sprint(b.Warnings), "may be another build")
+				continue
+			}
+			reportstest.Contains(t, b.Needs[0].String(), source, reportstest.Digest("v0.12.3"), "--use kueue=REF")
+			reportstest.Contains(t, files["README.md"], " --use kueue=REF --use own=REF\n")
+		}
+	}
 }
 
 func TestABundleHoldsNothingPrivate(t *testing.T) {
@@ -122,7 +232,7 @@ func TestABundleHoldsNothingPrivate(t *testing.T) {
 	for _, text := range files {
 		reportstest.Lacks(t, text, "/home", "ann/", "hunter2")
 	}
-	reportstest.Contains(t, files["README.md"], "wedge replay FILE --use kueue=REF\n", "--config=.../c.yaml")
+	reportstest.Contains(t, files["README.md"], "--subject-arg=--config=.../c.yaml --use kueue=REF\n", "put your own in its place")
 }
 
 func TestABundleChoosesNoProgram(t *testing.T) {
@@ -134,7 +244,11 @@ func TestABundleChoosesNoProgram(t *testing.T) {
 		b, err := read(archive(t, manifestEntry(edited(t, func(m *manifest) {
 			m.Setup.Subject = record.Binary{Name: "sh", Version: version, Source: "/bin/sh"}
 			m.Setup.Upgrade, m.Setup.Others = &m.Setup.Subject, []record.Binary{{Name: "etcd", Version: "/bin/sh"}}
-			m.Case.SubjectArgs, m.Case.Schedule.Name, m.Trial.Reason = []string{"--x"}, "/bin/sh", "\x1b[2J"
+			m.Setup.Args = []string{"--x"}
+			m.Case.SubjectArgs = []string{"--x"}
+			m.Case.Schedule.Name = "/bin/sh"
+			m.Case.Schedule.Sentences = []string{"\x1b[2J"}
+			m.Trial.Reason = "\x1b[2J"
 		}))))
 		must(t, err)
 		if got := b.Setup.Subject.Version; plain && (got != version || b.Needs != nil) || !plain && (got != "" || len(b.Needs) != 2) {
@@ -162,7 +276,7 @@ func TestBadBundlesAreRefused(t *testing.T) {
 		"not a plain file":            archive(t, good, entry{Header: tar.Header{Name: "x", Typeflag: tar.TypeSymlink, Linkname: "y"}}),
 		"more than 256 MiB":           archive(t, good, entry{Header: tar.Header{Name: "x", Size: 1 << 32}}),
 		"more than 64 entries":        archive(t, slices.Repeat([]entry{{Header: tar.Header{Name: "x"}}}, 65)...),
-		"larger than 1 MiB":           archive(t, manifestEntry(good.data+strings.Repeat(" ", maxManifest))),
+		"larger than 1 MiB":           archive(t, manifestEntry(good.data+strings.Repeat(" ", maxHeld))),
 		"needs a newer wedge":         with(func(m *manifest) { m.Version++ }),
 		"not a scenario's name":       with(func(m *manifest) { m.Case.Scenario = "--use=x" }),
 		"not a subject's name":        with(func(m *manifest) { m.Case.Subject = "kueue=./x" }),

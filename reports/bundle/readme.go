@@ -7,98 +7,205 @@ import (
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/wedge-k8s/wedge/reports/internal/markdown"
+	"github.com/wedge-k8s/wedge/reports/internal/redact"
 	"github.com/wedge-k8s/wedge/reports/internal/sequence"
 	"github.com/wedge-k8s/wedge/reports/internal/verdict"
-	"github.com/wedge-k8s/wedge/reports/journal"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
-// readme is the text of an upstream report.
-func readme(rec *journal.Records, b Bundle, kept *record.Artifacts) string {
-	var out strings.Builder
-	say := func(format string, texts ...string) {
-		for i, text := range texts {
-			texts[i] = string(clean([]byte(text)))
-		}
-		out.WriteString(markdown.Sprintf(format, texts...))
-	}
-	c, t := b.Case, b.Trial
-	say("# %s: %s on %s\n\n%s\n\n", c.Scenario, string(t.Outcome), verdict.Name(b.Setup.Subject), verdict.Sentence(c.Summary))
-	say("## Expected\n\nThe wait for %s comes to an end.\n\n", strings.TrimSuffix(c.Victim, "."))
-	say("## Actual\n\nThe trial ended as **%s**.", string(t.Outcome))
-	if t.Outcome == record.Stuck {
-		say(" It was still so after %s, with %s running. %s", c.Settle.String(), c.Subject, verdict.Sentence(c.WhyFinal))
-	}
-	out.WriteString("\n\n")
-	if t.Reason != "" {
-		out.WriteString(markdown.Code("text", t.Reason) + "\n")
-	}
-	out.WriteString(markdown.Code("mermaid", sequence.Build(kept).Mermaid(c.Subject)))
+// maxConfiguration keeps the text within the 65,536 characters of a GitHub issue.
+const maxConfiguration = 8 << 10
 
-	out.WriteString("\n## Steps\n\n")
-	if c.Schedule != nil {
-		if description := sequence.Description(c.Schedule); description != "" {
-			say("%s\n\n", description)
-		}
-		say("%s reaches the API server through a proxy, which delays, reorders or fails traffic as production can, and forges none. While the workload runs, it takes these steps, whose names `schedule.yaml` defines:\n\n", c.Subject)
-		for i, step := range c.Schedule.Steps {
-			say("%s. %s\n", fmt.Sprint(i+1), step)
-		}
-	} else {
-		say("The scenario's workload ran under %s timing, with seed %s and no schedule.\n", string(c.Timing), fmt.Sprint(t.Seed))
-	}
-	for _, name := range slices.Sorted(maps.Keys(t.Parameters)) {
-		say("\nParameter %s was %s.\n", name, t.Parameters[name])
-	}
-	if b.Setup.Mitigation != "" {
-		say("\nThe trial applied a mitigation: %s.\n", b.Setup.Mitigation)
-	}
-	if len(c.SubjectArgs) > 0 {
-		say("\nThe subject had these extra arguments, which a replay passes only if they are given to it with `--subject-arg`: %s\n", strings.Join(c.SubjectArgs, " "))
-	}
-
-	out.WriteString("\n## How often\n\n")
-	for _, r := range verdict.Judge(rec).Results {
-		for _, a := range r.Arms {
-			if r.Case == t.Case {
-				say("- %s arm, %s: **%s**, %s\n", string(a.Arm), a.Runs(), string(a.Verdict), a.Evidence())
-			}
-		}
-	}
-	say("\n%s\n\n## Versions\n\n", verdict.Caveat(c.Timing))
-	binaries := []record.Binary{b.Setup.Subject}
-	if b.Setup.Upgrade != nil {
-		binaries = append(binaries, *b.Setup.Upgrade)
-	}
-	rows := [][]string{{"program", "source", "SHA-256"}}
-	for _, binary := range append(binaries, b.Setup.Others...) {
-		rows = append(rows, []string{verdict.Name(binary), binary.Source, binary.SHA256})
-	}
-	out.WriteString(markdown.Table(rows))
-	if b.Setup.Subject.StandIn {
-		say("\nThe subject is a stand-in: wedge's own program, not upstream's %s.\n", c.Subject)
-	}
-	say("\nKubernetes %s on %s, %s/%s, wedge %s.\n", b.Setup.Kubernetes, c.Cluster, rec.Run.Machine.OS, rec.Run.Machine.Arch, cmp.Or(rec.Run.Wedge, "(unknown)"))
-
-	out.WriteString("\n## Replay\n\nWith [wedge](https://github.com/wedge-k8s/wedge), where FILE is this bundle:\n\n")
-	out.WriteString(markdown.Code("sh", replayCommands(b)))
-	out.WriteString("\nThe bundle also has the objects as the trial left them (`objects.yaml`), the subject's log (`subject.log`) and every request (`timeline.jsonl`).\n")
-	return out.String()
+// post is the text of an upstream report, being written.
+type post struct {
+	strings.Builder
+	Bundle
+	programs verdict.Programs
 }
 
-func replayCommands(b Bundle) string {
-	command := "wedge replay FILE"
-	if b.Case.Schedule != nil {
-		b.Case.Schedule = new(*b.Case.Schedule) // vet may rename it
+// readme takes records and artifacts that are already clean, and the bundle's file name.
+func readme(report *verdict.Report, b Bundle, kept *record.Artifacts, name string) string {
+	p := &post{Bundle: b, programs: verdict.ProgramsOf(b.Case, b.Setup)}
+	p.introduction()
+	p.actual(kept)
+	p.steps()
+	p.howOften(report)
+	p.versions(report)
+	p.configuration(kept.Configuration)
+	p.replay(name)
+	return p.String()
+}
+
+// say adds Markdown, with texts that stay text.
+func (p *post) say(format string, texts ...string) {
+	for i, text := range texts {
+		texts[i] = string(clean([]byte(text)))
 	}
-	if b.vet() == nil {
-		for _, need := range b.Needs {
-			if !strings.Contains(command, need.Flag) {
-				command += " " + need.Flag
-			}
+	p.WriteString(markdown.Sprintf(format, texts...))
+}
+
+func (p *post) introduction() {
+	c := p.Case
+	p.say("# %s: %s on %s\n\n%s\n\n", c.Scenario, string(p.Trial.Outcome), verdict.Name(p.Setup.Subject), verdict.Sentence(c.Summary))
+	if len(c.Links) > 0 {
+		p.say("Related:\n\n")
+		for _, link := range c.Links {
+			p.WriteString("- " + markdown.Link(link) + "\n")
+		}
+		p.say("\n")
+	}
+	p.say("## Expected\n\nWe expected %s.\n\n", cmp.Or(strings.TrimSuffix(c.Victim, "."), "the workload to finish"))
+}
+
+func (p *post) actual(kept *record.Artifacts) {
+	c, t := p.Case, p.Trial
+	meanings := map[record.Outcome]string{
+		record.Stuck:   "That did not happen.",
+		record.Clean:   "That happened.",
+		record.Healed:  "That happened only after a repair.",
+		record.Stalled: "That did not happen, though not in the way that the scenario knows.",
+		record.Missed:  "That happened, but the subject was not shown to meet the race.",
+		record.Error:   "The test bed failed, so this says nothing of the subject.",
+	}
+	p.say("## Actual\n\n%s The trial ended as **%s**.\n\n", meanings[t.Outcome], string(t.Outcome))
+	if t.Reason != "" {
+		p.WriteString(markdown.Code("text", t.Reason) + "\n")
+	}
+	for _, repair := range t.Repairs {
+		p.say("Repair made: %s\n\n", repair)
+	}
+	if t.Outcome == record.Stuck && c.WhyFinal != "" {
+		p.say("The test allows %s for such a state to mend itself, and waiting longer would not help. %s\n\n", c.Settle.String(), verdict.Sentence(c.WhyFinal))
+	}
+	p.WriteString(markdown.Code("mermaid", sequence.Build(kept).Mermaid(c.Subject)))
+}
+
+func (p *post) steps() {
+	c, t := p.Case, p.Trial
+	p.say("\n## Steps\n\n")
+	if c.Schedule == nil {
+		p.say("The scenario's workload ran under %s timing, with seed %s and no schedule.\n", string(c.Timing), fmt.Sprint(t.Seed))
+	} else {
+		p.schedule()
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.Parameters)) {
+		p.say("\nParameter %s was %s.\n", name, t.Parameters[name])
+	}
+	if p.Setup.Mitigation != "" {
+		p.say("\nThe trial applied a mitigation: %s.\n", strings.TrimSuffix(p.Setup.Mitigation, "."))
+	}
+}
+
+func (p *post) schedule() {
+	s := p.Case.Schedule
+	if description := sequence.Description(s); description != "" {
+		p.say("%s\n\n", description)
+	}
+	p.say("%s reaches the API server through a proxy, which delays, reorders or fails traffic as production can, and forges none. While the workload runs, the proxy takes these steps", p.Case.Subject)
+	steps := s.Sentences
+	if len(steps) == 0 {
+		steps = s.Steps
+		p.say(", whose names `schedule.yaml` defines")
+	}
+	p.say(":\n\n")
+	for i, step := range steps {
+		p.say("%s. %s\n", fmt.Sprint(i+1), step)
+	}
+	if p.Trial.Fired < len(steps) {
+		p.say("\nOnly %s of them fired in this trial.\n", fmt.Sprint(p.Trial.Fired))
+	}
+}
+
+func (p *post) howOften(report *verdict.Report) {
+	p.say("\n## How often\n\n")
+	result := report.Results[slices.IndexFunc(report.Results, func(r verdict.Result) bool { return r.Case == p.Trial.Case })]
+	for _, a := range result.Arms {
+		p.say("- %s arm, %s: **%s**, %s\n", string(a.Arm), a.Runs(), string(a.Verdict), a.Evidence())
+		for _, line := range a.Provenance() {
+			p.say("  - %s\n", line)
 		}
 	}
-	return fmt.Sprintf("%s\n%s --keep   # leave the cluster up, and print its kubeconfig\nwedge replay FILE --use %s=REF   # try a version, a binary or a checkout\n",
-		command, command, b.Case.Subject)
+	p.say("\n%s", verdict.Caveat(p.Case.Timing))
+	if result.NoWitness {
+		p.say(" The schedule has no witness, so a clean trial does not show that the subject met the race.")
+	}
+	if len(report.Incomplete) > 0 {
+		p.say(" The run was incomplete.")
+	}
+	p.say("\n")
+}
+
+func (p *post) versions(report *verdict.Report) {
+	p.say("\n## Versions\n\n")
+	rows := [][]string{{"program", "source", "SHA-256"}}
+	for _, binary := range append(p.programs.Subjects(), p.programs.Others...) {
+		rows = append(rows, []string{verdict.Name(binary), binary.Source, binary.SHA256})
+	}
+	p.WriteString(markdown.Table(rows))
+	if p.Setup.Subject.StandIn {
+		p.say("\nThe subject is a stand-in: wedge's own program, not upstream's %s.\n", p.Case.Subject)
+	}
+	p.say("\nKubernetes %s on %s, %s/%s, wedge %s.\n", p.Setup.Kubernetes, p.Case.Cluster, report.Machine.OS, report.Machine.Arch, cmp.Or(report.Wedge, "(unknown)"))
+}
+
+func (p *post) configuration(text []byte) {
+	if len(text) == 0 && len(p.programs.Args) == 0 {
+		return
+	}
+	p.say("\n## Configuration\n")
+	if len(p.programs.Args) > 0 {
+		p.say("\nThese arguments were added to the scenario's own:\n\n")
+		p.WriteString(markdown.Code("sh", p.programs.Arguments()))
+	}
+	if len(text) == 0 {
+		return
+	}
+	p.say("\n<details><summary>How %s was started</summary>\n\n", p.Case.Subject)
+	p.WriteString(markdown.Code("text", strings.ToValidUTF8(string(text[:min(len(text), maxConfiguration)]), "")))
+	if len(text) > maxConfiguration {
+		p.say("\nThe rest is in the bundle's `configuration.txt`.\n")
+	}
+	p.say("\n</details>\n")
+}
+
+func (p *post) replay(name string) {
+	if strings.HasPrefix(name, "-") {
+		name = "./" + name
+	}
+	base := "wedge replay " + shellescape.Quote(name)
+	ownFile := p.Case.File != nil && !p.Case.File.BuiltIn
+	if ownFile {
+		base += " --trust"
+	}
+	for _, arg := range p.Case.SubjectArgs {
+		base += " " + shellescape.Quote("--subject-arg="+arg)
+	}
+	_, needs := p.runnable()
+	command := base
+	for _, need := range needs {
+		if !strings.Contains(command, need.Flag) {
+			command += " " + need.Flag
+		}
+	}
+	p.say("\n## Replay\n\nWith [wedge](https://github.com/wedge-k8s/wedge), in the folder that has the bundle:\n\n")
+	p.WriteString(markdown.Code("sh", command))
+	for _, need := range needs {
+		placeholder := need.Flag[strings.LastIndexAny(need.Flag, " =")+1:]
+		p.say("\nThe trial's %s was %s, which a bundle cannot fetch: name it in place of %s.\n", need.Of, need.Was, placeholder)
+	}
+	if p.namedByFile() && !fetchable(p.Setup.Subject) {
+		p.say("\nThe subject is not a release, so a replay needs it where `scenario.yaml` looks for it.\n")
+	}
+	if ownFile {
+		p.say("\nThe scenario is the bundle's `scenario.yaml`, which names the programs to fetch and run. Read it first: without `--trust`, wedge only lists them.\n")
+	}
+	if strings.Contains(base, redact.Mark) || strings.Contains(base, ".../") {
+		p.say("\nA path or a credential was taken out of the arguments: put your own in its place.\n")
+	}
+	p.say("\nAdd `-n 1 --keep` to leave the stuck cluster up and get its kubeconfig. To try a fix, name its version, binary or checkout as REF:\n\n")
+	p.WriteString(markdown.Code("sh", base+" --use "+shellescape.Quote(p.Case.Subject+"=REF")))
+	p.say("\nThe bundle also has the objects as the trial left them (`objects.yaml`), the subject's log (`subject.log`) and every request (`timeline.jsonl`).\n")
 }

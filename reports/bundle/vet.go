@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/wedge-k8s/wedge/reports/internal/markdown"
+	"github.com/wedge-k8s/wedge/reports/internal/verdict"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
@@ -27,21 +28,47 @@ var (
 
 // Need is something that the user must name before a bundle can be replayed.
 type Need struct {
-	// Of is "subject", "upgrade" or "kubernetes".
+	// Of is "subject", "upgrade", "companion" or "kubernetes".
 	Of string
-	// Was is what the bundle had there.
+	// Name is the program's, and empty for Kubernetes.
+	Name string
+	// Was says what the trial ran there.
 	Was string
 	// Flag is the flag that supplies it.
 	Flag string
 }
 
 func (n Need) String() string {
-	return fmt.Sprintf("the bundle's %s is %.100q, which is not a plain version: name what to run with %s", n.Of, n.Was, n.Flag)
+	return fmt.Sprintf("the bundle's %s is %.200q, which a bundle may not choose: name what to run with %s", n.Of, n.Was, n.Flag)
 }
 
-// vet refuses a bundle that makes no sense, and blanks whatever in it could
-// choose a program, so that a caller who overlooks Needs still runs nothing of a stranger's.
+// vet refuses a bundle that makes no sense, and blanks whatever in its records
+// could choose a program, so that a caller who overlooks Needs still runs nothing of a stranger's.
 func (b *Bundle) vet() error {
+	if err := b.check(); err != nil {
+		return err
+	}
+	if args := b.Case.SubjectArgs; len(args) > 0 {
+		b.Warnings = append(b.Warnings, fmt.Sprintf("the bundle's subject ran with the arguments %.200q, which are left out: --subject-arg passes those that you trust", args))
+	}
+	subject := b.Setup.Subject
+	b.Setup, b.Needs = b.runnable()
+	if !fetchable(subject) && b.namedByFile() {
+		b.Warnings = append(b.Warnings, fmt.Sprintf("the bundle's subject was %.200q: what its scenario file names may be another build here", describe(subject)))
+	}
+	b.Case.SubjectArgs = nil
+	b.Case.Links = nil
+	// The case is now the only one of its run, with one arm.
+	b.Case.ID = b.Case.Scenario
+	b.Case.Varied = ""
+	b.Case.Arms = []record.Arm{b.Trial.Arm}
+	b.Setup.Case = b.Case.ID
+	b.Trial.Case = b.Case.ID
+	b.makePrintable()
+	return nil
+}
+
+func (b *Bundle) check() error {
 	c, s, t := &b.Case, &b.Setup, &b.Trial
 	switch {
 	case !plainName.MatchString(c.Scenario):
@@ -66,44 +93,81 @@ func (b *Bundle) vet() error {
 			}
 		}
 	}
-
-	b.Needs, b.Warnings = nil, nil
-	program := func(of string, binary record.Binary) record.Binary {
-		v := binary.Version
-		if v != standIn && !release.MatchString(v) && !commit.MatchString(v) {
-			b.Needs, v = append(b.Needs, Need{of, v, "--use " + c.Subject + "=REF"}), ""
+	for _, companion := range s.Companions {
+		if !plainName.MatchString(companion.Name) {
+			return fmt.Errorf("%.100q is not a subject's name", companion.Name)
 		}
-		return record.Binary{Name: c.Subject, Version: v, SHA256: markdown.Printable(binary.SHA256), StandIn: v == standIn}
 	}
-	s.Subject = program("subject", s.Subject)
+	return nil
+}
+
+// runnable gives the set-up with only what a bundle may choose, and what the user must supply for the rest.
+func (b *Bundle) runnable() (record.Setup, []Need) {
+	var needs []Need
+	allowed := func(of, name string, binary record.Binary) record.Binary {
+		out := record.Binary{Name: name, SHA256: markdown.Printable(binary.SHA256)}
+		switch {
+		case fetchable(binary):
+			out.Version = binary.Version
+			out.StandIn = binary.Version == standIn
+		case !b.namedByFile():
+			needs = append(needs, Need{Of: of, Name: name, Was: describe(binary), Flag: "--use " + name + "=REF"})
+		}
+		return out
+	}
+	s := b.Setup
+	s.Args = nil
+	s.Others = nil
+	s.Subject = allowed("subject", b.Case.Subject, s.Subject)
 	if s.Upgrade != nil {
-		s.Upgrade = new(program("upgrade", *s.Upgrade))
+		s.Upgrade = new(allowed("upgrade", b.Case.Subject, *s.Upgrade))
+	}
+	s.Companions = nil
+	for _, companion := range b.Setup.Companions {
+		s.Companions = append(s.Companions, allowed("companion", companion.Name, companion))
 	}
 	if !release.MatchString(s.Kubernetes) {
-		b.Needs, s.Kubernetes = append(b.Needs, Need{"kubernetes", s.Kubernetes, "--kubernetes VERSION"}), ""
+		needs = append(needs, Need{Of: "kubernetes", Was: markdown.Printable(s.Kubernetes), Flag: "--kubernetes VERSION"})
+		s.Kubernetes = ""
 	}
-	if len(c.SubjectArgs) > 0 {
-		b.Warnings = append(b.Warnings, fmt.Sprintf("the bundle's subject ran with the arguments %.200q, which are left out: --subject-arg passes those that you trust", c.SubjectArgs))
-	}
-	c.SubjectArgs, s.Others = nil, nil
+	return s, needs
+}
 
-	// The rest only describes, and may be printed.
-	c.ID, c.Varied, c.Arms, c.Links = c.Scenario, "", []record.Arm{t.Arm}, nil
-	s.Case, t.Case = c.ID, c.ID
-	texts := []*string{&c.Summary, &c.Victim, &c.WhyFinal, &s.Mitigation, &s.NotApplicable, &s.CannotRun, &t.ID, &t.Reason, (*string)(&t.Outcome)}
+// namedByFile says whether the trial ran what the bundle's own scenario file
+// names. That may be any program, since such a file runs only if it is trusted.
+func (b *Bundle) namedByFile() bool {
+	return b.Case.File != nil && !b.Case.File.BuiltIn && !b.Case.Chosen && b.Trial.Arm != record.Candidate
+}
+
+func describe(b record.Binary) string {
+	return markdown.Printable(fmt.Sprintf("%s %s (%s, SHA-256 %s)", b.Name, b.Version, b.Source, b.SHA256))
+}
+
+// fetchable says whether a binary's version alone gets the same program again.
+func fetchable(binary record.Binary) bool {
+	v := binary.Version
+	return verdict.Unreleased(binary) == "" && (v == standIn || release.MatchString(v) || commit.MatchString(v))
+}
+
+// makePrintable lets all that only describes the trial be shown on a terminal.
+func (b *Bundle) makePrintable() {
+	c, s, t := &b.Case, &b.Setup, &b.Trial
+	for _, text := range []*string{&c.Summary, &c.Victim, &c.WhyFinal, &s.Mitigation, &s.NotApplicable, &s.CannotRun, &t.ID, &t.Reason, (*string)(&t.Outcome)} {
+		*text = markdown.Printable(*text)
+	}
+	lists := [][]string{t.Repairs}
 	if c.Schedule != nil {
+		lists = append(lists, c.Schedule.Steps, c.Schedule.Sentences)
 		if !plainName.MatchString(c.Schedule.Name) {
 			c.Schedule.Name = "bundled"
 		}
-		for i := range c.Schedule.Steps {
-			texts = append(texts, &c.Schedule.Steps[i])
+	}
+	for _, list := range lists {
+		for i, text := range list {
+			list[i] = markdown.Printable(text)
 		}
 	}
-	for i := range t.Repairs {
-		texts = append(texts, &t.Repairs[i])
+	if c.File != nil && !plainName.MatchString(c.File.Name) {
+		c.File.Name = scenarioFile
 	}
-	for _, text := range texts {
-		*text = markdown.Printable(*text)
-	}
-	return nil
 }

@@ -54,19 +54,52 @@ const (
 // Outcomes lists every outcome.
 func Outcomes() []Outcome { return []Outcome{Stuck, Clean, Healed, Stalled, Missed, Error} }
 
+// Question is what a run sets out to answer. It decides which verdicts pass.
+type Question string
+
+// The questions.
+const (
+	// IsItFixed asks that every arm has its good verdict.
+	IsItFixed Question = "is-it-fixed"
+	// WhichVersion asks where in a list of versions the verdict changes.
+	WhichVersion Question = "which-version"
+	// WhichValues asks at which values of a parameter trials get stuck.
+	WhichValues Question = "which-values"
+	// IsThereABug asks whether a search finds anything. Its cases are its findings.
+	IsThereABug Question = "is-there-a-bug"
+)
+
+// Search says how far a search for schedules got.
+type Search struct {
+	// Of the Derived schedules, Tried were started, and Played reached their
+	// last step on a test bed that worked.
+	Derived     int  `json:"derived"`
+	Tried       int  `json:"tried"`
+	Played      int  `json:"played"`
+	Interrupted bool `json:"interrupted,omitempty"`
+}
+
 // Run is the plan of a run, written before its first trial.
 type Run struct {
 	// ID is random. It tells a folder given twice, or a copy, from another run of the same plan.
 	ID string `json:"id"`
 	// Command is the command that made the run, such as "run" or "qualify".
-	Command string    `json:"command"`
-	Wedge   string    `json:"wedge"`
-	Started time.Time `json:"started"`
-	Machine Machine   `json:"machine"`
-	Seed    int64     `json:"seed"`
+	Command string `json:"command"`
+	// Question is what the run sets out to answer. The first release recorded
+	// none, nor Enough: a reader of its journals gets both from Command.
+	Question Question  `json:"question,omitempty"`
+	Wedge    string    `json:"wedge"`
+	Started  time.Time `json:"started"`
+	Machine  Machine   `json:"machine"`
+	Seed     int64     `json:"seed"`
 	// Trials is the number planned for each arm over all shards, or 0 when only time ends the run.
 	Trials int           `json:"trials"`
 	For    time.Duration `json:"forNanos,omitempty"`
+	// Enough, if set, ends an arm once so many of its trials are stuck, clean or
+	// healed, and ends a case at its candidate's first stuck trial.
+	Enough int `json:"enough,omitempty"`
+	// Search is the search whose findings the cases replay.
+	Search *Search `json:"search,omitempty"`
 	// Shard counts from 0. An unsharded run is shard 0 of 1.
 	Shard  int `json:"shard"`
 	Shards int `json:"shards"`

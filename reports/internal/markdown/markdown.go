@@ -3,6 +3,7 @@ package markdown
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -45,12 +46,24 @@ func Sprintf(format string, texts ...string) string {
 	return fmt.Sprintf(format, escaped...)
 }
 
+// Link makes a web address a link, and leaves anything else text.
+func Link(address string) string {
+	if !webAddress.MatchString(address) {
+		return Text(address)
+	}
+	return "<" + address + ">"
+}
+
+var webAddress = regexp.MustCompile(`^https://[\w./?#=&%+~:-]+$`)
+
 // Code fences s with more backticks than it holds in a row.
 func Code(language, s string) string {
-	longest, run := 2, 0
+	longest := 2
+	run := 0
 	s = strings.TrimRight(Printable(s), "\n")
 	for _, r := range s {
-		if run++; r != '`' {
+		run++
+		if r != '`' {
 			run = 0
 		}
 		longest = max(longest, run)

@@ -17,6 +17,11 @@ import (
 // Mark stands where a credential was.
 const Mark = "REDACTED"
 
+// credentialFlag matches a flag whose value, in the next argument, is a credential.
+const credentialFlag = `--[\w-]*(?i:token|password|client[_-]?secret|(?:api|access|secret)[_-]?key)`
+
+var wholeCredentialFlag = regexp.MustCompile(`^` + credentialFlag + `$`)
+
 // Each pattern's first group stays. Hints spare most text the slow patterns.
 var credentials = []struct {
 	hints   []string
@@ -29,6 +34,7 @@ var credentials = []struct {
 	{[]string{"bearer ", "basic "}, regexp.MustCompile(`(Bearer |(?i:authorization)\W{1,6}(?i:bearer|basic) )[\w.~+/=-]{8,}`)},
 	{[]string{"token", "password", "secret", "key"}, regexp.MustCompile(
 		`((?i:token|password|client[_-]?secret|(?:api|access|secret)[_-]?key|key-data)\\?["']?(?:=|: ?)\\?["']?)[\w.~+/=@!-]{8,}`)},
+	{[]string{"token", "password", "secret", "key"}, regexp.MustCompile(`(` + credentialFlag + ` +['"]?)[\w.~+/=@!][\w.~+/=@!-]{7,}`)},
 	{[]string{"://"}, regexp.MustCompile(`(://[^\s/:@"]+:)[^\s/@"]+(@)`)},
 }
 
@@ -41,6 +47,18 @@ func Credentials(text []byte) []byte {
 		}
 	}
 	return text
+}
+
+// Arguments gives a copy of a command line without its credentials.
+func Arguments(args []string) []string {
+	var out []string
+	for i, arg := range args {
+		if i > 0 && wholeCredentialFlag.MatchString(args[i-1]) && !strings.HasPrefix(arg, "-") {
+			arg = Mark
+		}
+		out = append(out, string(Credentials([]byte(arg))))
+	}
+	return out
 }
 
 // absolutePath is a path of two or more parts that does not continue a word or a URL.
@@ -69,12 +87,13 @@ func Paths(text []byte) []byte {
 
 // Artifacts gives a copy with clean applied to everything that came from a cluster or a subject.
 func Artifacts(a *record.Artifacts, clean func([]byte) []byte) *record.Artifacts {
-	out := &record.Artifacts{Name: a.Name, Timeline: slices.Clone(a.Timeline), Objects: clean(a.Objects), Log: clean(a.Log)}
+	out := &record.Artifacts{Name: a.Name, Timeline: slices.Clone(a.Timeline), Objects: clean(a.Objects), Log: clean(a.Log), Configuration: clean(a.Configuration)}
 	for i := range out.Timeline {
 		e := &out.Timeline[i]
 		e.Text = string(clean([]byte(e.Text)))
 		// A body may be YAML, or no longer JSON now: the event still counts without it.
-		if e.Object = clean(e.Object); e.Resource == "secrets" || e.Subresource == "token" || !json.Valid(e.Object) {
+		e.Object = clean(e.Object)
+		if e.Resource == "secrets" || e.Subresource == "token" || !json.Valid(e.Object) {
 			e.Object = nil
 		}
 	}

@@ -18,6 +18,7 @@ func TestCredentialsAndPaths(t *testing.T) {
 		"Authorization: Bearer 0123456789abcdef":              "Authorization: Bearer REDACTED",
 		`{"token":"0123456789abcdef","a":1}`:                  `{"token":"REDACTED","a":1}`,
 		"--password=correct-horse x":                          "--password=REDACTED x",
+		"kueue --api-token correct-horse --v 2":               "kueue --api-token REDACTED --v 2",
 		"https://me:pw@proxy.example/x":                       "https://me:REDACTED@proxy.example/x",
 		"/home/me/.cache/kueue --config=/tmp/w-1/c.yaml":      ".../kueue --config=.../c.yaml",
 		`{"stack":"main.f\n\t/srv/ci/go/f.go:12"}`:            `{"stack":"main.f\n\t.../f.go:12"}`,

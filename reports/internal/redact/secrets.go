@@ -28,7 +28,8 @@ func emptySecrets(n *yaml.Node) (found bool) {
 		// kubectl keeps a copy of the data in an annotation.
 		private := []*yaml.Node{field(n, "data"), field(n, "stringData"), field(field(n, "metadata"), "annotations")}
 		for _, value := range slices.DeleteFunc(private, func(n *yaml.Node) bool { return n == nil }) {
-			*value, found = yaml.Node{Kind: yaml.MappingNode}, true
+			*value = yaml.Node{Kind: yaml.MappingNode}
+			found = true
 		}
 	}
 	for _, child := range n.Content {

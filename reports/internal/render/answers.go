@@ -18,7 +18,9 @@ func title(rep *verdict.Report) (title, subtitle string) {
 	case len(rep.Sweeps) > 0:
 		s := rep.Sweeps[0]
 		return fmt.Sprintf("%s: stuck rate against %s", s.Scenario, s.Parameter), s.Window
-	case len(results) == 1 && rep.Command != "explore":
+	case rep.Search != nil:
+		return conclusion(rep), searchSummary(rep)
+	case standsAlone(rep):
 		return results[0].Case + ": " + answer(results[0]), certainty(results[0])
 	}
 	kinds := map[string]int{}
@@ -48,6 +50,11 @@ func title(rep *verdict.Report) (title, subtitle string) {
 	return conclusion(rep), fmt.Sprintf("%s: %s.", count(len(results), "result"), strings.Join(parts, ", "))
 }
 
+// standsAlone says whether one result's answer is that of the whole run.
+func standsAlone(rep *verdict.Report) bool {
+	return len(headlines(rep)) == 1 && rep.Question == record.IsItFixed
+}
+
 // answer is a result's verdict as a phrase. Whoever shows it shows certainty beside it.
 func answer(r verdict.Result) string {
 	d := r.Deciding()
@@ -64,28 +71,52 @@ func answer(r verdict.Result) string {
 	default:
 		text += " on "
 	}
-	if text += verdict.Name(d.Subject); d.Verdict == r.Expected {
+	text += verdict.Name(d.Subject)
+	if d.Verdict == r.Expected {
 		text += ", as expected"
 	}
 	return text
 }
 
+// brief is a result in a few words, for a list of many.
+func brief(r verdict.Result) string {
+	d := r.Deciding()
+	for _, a := range r.Arms {
+		if a.Regressed() {
+			return fmt.Sprintf("%s arm: regression", a.Arm)
+		}
+		if a.Status == worst(r) && d.Status != worst(r) && a.Status != verdict.Pass {
+			return fmt.Sprintf("%s arm: %s", a.Arm, a.Verdict)
+		}
+	}
+	switch {
+	case d.Verdict == r.Expected && !d.Verdict.Good():
+		return fmt.Sprintf("%s, as expected", d.Verdict)
+	case d.TestsFix() && d.Verdict.Good():
+		return fmt.Sprintf("%s, rate %s", d.Verdict, armRate(d))
+	}
+	return string(d.Verdict)
+}
+
 func certainty(r verdict.Result) string {
 	d := r.Deciding()
-	stuck, healed := d.StuckShare(), d.HealedShare()
+	stuck, healed := d.StuckFraction(), d.HealedFraction()
 	var text string
 	switch d.Verdict {
 	case verdict.Fixed, verdict.Mitigated:
-		text = fmt.Sprintf("None of %s stuck, so the stuck rate is below %s with 95%% confidence.", count(stuck.N, "trial"), verdict.Bound(d.UpperBound))
+		text = fmt.Sprintf("None of %s stuck%s, so the stuck rate is below %s with 95%% confidence.", count(stuck.N, "trial"), stuck.Aside(), verdict.Bound(d.UpperBound))
+		if r.NoWitness {
+			text += " The schedule has no witness."
+		}
 	case verdict.Reproduced, verdict.NotFixed:
-		text = fmt.Sprintf("%d of %s stuck.", stuck.K, count(stuck.N, "trial"))
+		text = fmt.Sprintf("%d of %s stuck%s.", stuck.K, count(stuck.N, "trial"), stuck.Aside())
 	case verdict.Healed, verdict.NotHealed:
-		text = fmt.Sprintf("%d of %s healed.", healed.K, count(healed.N, "trial"))
+		text = fmt.Sprintf("%d of %s healed%s.", healed.K, count(healed.N, "trial"), healed.Aside())
 	default:
 		text = "Why: " + strings.TrimSuffix(d.Reason, ".") + "."
 	}
 	if c := r.Arm(record.Unfixed); c != nil && d.TestsFix() && c.Stuck > 0 && d.Verdict != verdict.Inconclusive {
-		text += fmt.Sprintf(" The control stuck in %d of %d.", c.Stuck, c.StuckShare().N)
+		text += fmt.Sprintf(" The control stuck in %d of %d%s.", c.Stuck, c.StuckShare().N, c.StuckFraction().Aside())
 	}
 	if d.Mitigation != "" {
 		text += " This arm applies a mitigation, not a fix: " + strings.TrimSuffix(d.Mitigation, ".") + "."
@@ -97,8 +128,8 @@ func certainty(r verdict.Result) string {
 func troubles(r verdict.Result) []string {
 	var all []string
 	for _, a := range r.Arms {
-		if a.Baseline != nil && a.Baseline.Regression {
-			all = append(all, fmt.Sprintf("The %s arm has a %s.", a.Arm, a.Change()))
+		if a.Regressed() {
+			all = append(all, fmt.Sprintf("The %s arm has a %s.", a.Arm, a.Baseline.Change()))
 		} else if a.Arm != r.Deciding().Arm && !a.Verdict.Good() && (a.Status == verdict.Fail || a.Status == verdict.Undecided) {
 			all = append(all, fmt.Sprintf("The %s arm is %s: %s.", a.Arm, a.Verdict, strings.TrimSuffix(a.Evidence(), ".")))
 		}

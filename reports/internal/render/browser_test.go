@@ -108,13 +108,31 @@ func TestInChromium(t *testing.T) {
 	t.Run("first screen", func(t *testing.T) {
 		b.open(t, night, 1440, "light")
 		b.holds(t, "findings come first", `$('.card .phrase').innerText.includes('not fixed in kueue v0.18.0')`)
-		b.holds(t, "it has the first results whole", `$$('.card')[2].getBoundingClientRect().bottom < innerHeight`)
-		b.holds(t, "fixed has its bound", `$$('.verdict.good').filter(e => /fixed|mitigated/.test(e.innerText)).map(e => /below/.test(e.innerText)).join() == 'true,true'`)
+		b.holds(t, "it has the trend and the first results whole", `box('.history').bottom < box('.card').top && $$('.card')[1].getBoundingClientRect().bottom < innerHeight`)
+		b.holds(t, "fixed has its bound", `$$('.verdict.good').filter(e => /fixed|mitigated/.test(e.innerText)).map(e => /below/.test(e.parentElement.innerText)).join() == 'true,true'`)
 		// The candidate has 9/20, whose interval is 25.8% to 65.8%.
 		b.holds(t, "a rate and its interval are drawn to scale", `(() => {
 			const row = '.card tbody tr:nth-child(2) .gauge', scale = box(row), at = rate => scale.left + rate * scale.width;
 			return near(box(row + ' b').left + 7, at(.45)) && near(box(row + ' i').left, at(.258)) && near(box(row + ' i').right, at(.658));
 		})()`)
+	})
+	many, trend := catalogue(t), month(t)
+	t.Run("forty results", func(t *testing.T) {
+		b.open(t, many, 1440, "light")
+		b.holds(t, "the first screen names them all, findings first", `$$('.index a').length == 40 && box('.index').bottom < innerHeight && /not-fixed/.test($('.index a').innerText)`)
+	})
+	t.Run("trend", func(t *testing.T) {
+		b.open(t, trend, 1440, "light")
+		b.holds(t, "the regression comes first", `/stale-retry.*regression/s.test($('.rate').innerText)`)
+		b.holds(t, "the night of the new version is marked", `[...$('.bars').children].findIndex(e => e.className == 'changed') == 15`)
+	})
+	t.Run("column heads", func(t *testing.T) {
+		b.open(t, version1(t), 1440, "light")
+		b.holds(t, "each is slanted, or has room to spare", `$$('.columns:not(.crowded) span').filter(e => e.checkVisibility()).every(e => {
+			const text = document.createRange();
+			text.selectNodeContents(e);
+			return text.getBoundingClientRect().width + 4 < e.offsetWidth;
+		})`)
 	})
 	t.Run("diagram", func(t *testing.T) {
 		b.open(t, night, 1440, "light")
@@ -133,7 +151,8 @@ func TestInChromium(t *testing.T) {
 		for range 20 {
 			must(t, chromedp.Do(b.ctx, chromedp.KeyEvent(kb.Tab)))
 			kind, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](`String(document.activeElement.type)`))
-			if must(t, err); kind == "radio" {
+			must(t, err)
+			if kind == "radio" {
 				break
 			}
 		}
@@ -143,7 +162,7 @@ func TestInChromium(t *testing.T) {
 		must(t, chromedp.Do(b.ctx, chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Enter)))
 		b.holds(t, "Enter unfolds the earlier rows", `document.activeElement.closest('.earlier').open`)
 	})
-	for name, rep := range map[string]report{"phone": night, "sweep": sweep(t), "bisect": bisect(t), "hostile": hostileRun(t)} {
+	for name, rep := range map[string]report{"phone": night, "forty on a phone": many, "trend on a phone": trend, "sweep": sweep(t), "bisect": bisect(t), "hostile": hostileRun(t)} {
 		t.Run(name, func(t *testing.T) {
 			b.open(t, rep, 390, "light")
 			b.holds(t, "the page does not scroll sideways", `document.documentElement.scrollWidth <= 390 || document.documentElement.scrollWidth`)

@@ -5,10 +5,11 @@ import (
 	"html/template"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/wedge-k8s/wedge/reports/internal/runfolder"
 	"github.com/wedge-k8s/wedge/reports/internal/sequence"
 	"github.com/wedge-k8s/wedge/reports/internal/verdict"
-	"github.com/wedge-k8s/wedge/reports/journal"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
@@ -39,8 +40,8 @@ type side struct {
 	*record.Trial
 	Runs string
 	// Problem says why the trial's artifacts cannot be shown.
-	Problem      string
-	Objects, Log string
+	Problem                     string
+	Objects, Log, Configuration string
 
 	diagram *sequence.Diagram
 }
@@ -63,38 +64,38 @@ type holdBar struct {
 	Style template.CSS
 }
 
-func newFigure(rec *journal.Records, trials []*record.Trial) figure {
+func newFigure(rec *runfolder.Records, trials []*record.Trial) figure {
 	var f figure
 	var diagrams []*sequence.Diagram
-	var subject string
+	c, _ := rec.Run.Case(trials[0].Case)
 	for _, t := range trials {
 		setup, _ := rec.Setup(t.Case, t.Arm)
-		subject = setup.Subject.Name
-		s := side{Trial: t, Runs: verdict.Arm{Subject: setup.Subject, Upgrade: setup.Upgrade, Mitigation: setup.Mitigation}.Runs(), diagram: &sequence.Diagram{}}
+		s := side{Trial: t, Runs: verdict.ProgramsOf(c, setup).Runs(), diagram: &sequence.Diagram{}}
 		if kept, err := rec.Artifacts(t.ID); err != nil {
 			s.Problem = err.Error()
 		} else {
 			s.diagram = sequence.Build(kept)
 			if len(trials) == 2 {
-				s.diagram = s.diagram.Gist(subject)
+				s.diagram = s.diagram.Gist(c.Subject)
 			}
 			s.diagram.Shorten(maxRows)
-			s.Objects, s.Log = excerpt(kept.Objects, false), excerpt(kept.Log, true)
+			s.Objects = startOf(kept.Objects)
+			s.Log = endOf(kept.Log)
+			s.Configuration = startOf(kept.Configuration)
 		}
-		f.Sides, diagrams = append(f.Sides, s), append(diagrams, s.diagram)
+		f.Sides = append(f.Sides, s)
+		diagrams = append(diagrams, s.diagram)
 	}
-	if c, ok := rec.Run.Case(trials[0].Case); ok {
-		f.Description = sequence.Description(c.Schedule)
-	}
-	f.Clients = sequence.Clients(subject, diagrams...)
-	lane := min(72, max(40, 500/len(trials)/(len(f.Clients)+1)))
-	f.Crowded = lane < 60
-	f.Style = template.CSS(fmt.Sprintf("--sides:%d;--api:%d;--lane:%dpx", len(trials), len(f.Clients), lane))
+	f.Description = sequence.Description(c.Schedule)
+	f.Clients = sequence.Clients(c.Subject, diagrams...)
+	f.layColumns()
 
 	left := f.rows(diagrams[0])
 	if len(trials) == 1 {
 		opening := diagrams[0].Opening()
-		f.Earlier, f.Before, f.EarlierRows = []block{{left[:opening]}}, []block{{left[opening:]}}, opening
+		f.Earlier = []block{{left[:opening]}}
+		f.EarlierRows = opening
+		f.Before = []block{{left[opening:]}}
 		return f
 	}
 	right := f.rows(diagrams[1])
@@ -108,7 +109,8 @@ func newFigure(rec *journal.Records, trials []*record.Trial) figure {
 	for _, to := range append(aligned.Anchors, aligned.Parting) {
 		b := block{left[from.Stuck:to.Stuck], right[from.Clean:to.Clean]}
 		if to.Stuck <= opening {
-			f.Earlier, f.EarlierRows = append(f.Earlier, b), f.EarlierRows+max(len(b[0]), len(b[1]))
+			f.Earlier = append(f.Earlier, b)
+			f.EarlierRows += max(len(b[0]), len(b[1]))
 		} else {
 			f.Before = append(f.Before, b)
 		}
@@ -116,6 +118,19 @@ func newFigure(rec *journal.Records, trials []*record.Trial) figure {
 	}
 	f.After = []block{{left[from.Stuck:], right[from.Clean:]}}
 	return f
+}
+
+// layColumns sets the columns' width, and slants their names unless each fits with room to spare.
+func (f *figure) layColumns() {
+	// These are in pixels. A letter's width is a generous one, since fonts differ.
+	const letter, gap, allColumns, narrowest, widest = 7.5, 6, 500, 40, 84
+	longest := len("API server")
+	for _, client := range f.Clients {
+		longest = max(longest, utf8.RuneCountInString(client))
+	}
+	width := min(widest, max(narrowest, allColumns/len(f.Sides)/(len(f.Clients)+1)))
+	f.Crowded = float64(longest)*letter+gap > float64(width)
+	f.Style = template.CSS(fmt.Sprintf("--sides:%d;--api:%d;--pitch:%dpx;--letters:%d", len(f.Sides), len(f.Clients), width, min(longest, 32)))
 }
 
 func (f figure) rows(d *sequence.Diagram) []figureRow {
@@ -162,14 +177,18 @@ func (f figure) rows(d *sequence.Diagram) []figureRow {
 	return rows
 }
 
-// excerpt is the start of a long text, or its end.
-func excerpt(text []byte, end bool) string {
-	const gap = "[… the run's folder has the whole file …]"
-	switch {
-	case len(text) <= maxExcerpt:
+const cutMark = "[… the run's folder has the whole file …]"
+
+func startOf(text []byte) string {
+	if len(text) <= maxExcerpt {
 		return string(text)
-	case end:
-		return gap + "\n" + strings.ToValidUTF8(string(text[len(text)-maxExcerpt:]), "")
 	}
-	return strings.ToValidUTF8(string(text[:maxExcerpt]), "") + "\n" + gap
+	return strings.ToValidUTF8(string(text[:maxExcerpt]), "") + "\n" + cutMark
+}
+
+func endOf(text []byte) string {
+	if len(text) <= maxExcerpt {
+		return string(text)
+	}
+	return cutMark + "\n" + strings.ToValidUTF8(string(text[len(text)-maxExcerpt:]), "")
 }

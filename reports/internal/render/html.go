@@ -10,9 +10,8 @@ import (
 	"strings"
 
 	"github.com/wedge-k8s/wedge/reports/internal/markdown"
-	"github.com/wedge-k8s/wedge/reports/internal/stats"
+	"github.com/wedge-k8s/wedge/reports/internal/runfolder"
 	"github.com/wedge-k8s/wedge/reports/internal/verdict"
-	"github.com/wedge-k8s/wedge/reports/journal"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
@@ -24,10 +23,13 @@ var pageFiles embed.FS
 type page struct {
 	*verdict.Report
 	Title, Subtitle string
-	Cards           []card
-	Sections        []section
-	Plots           []plot
-	Binaries        []record.Binary
+	// Alone says that the title is the answer of the one card.
+	Alone    bool
+	Overview *overview
+	Cards    []card
+	Sections []section
+	Plots    []plot
+	Binaries []record.Binary
 }
 
 // card is a result's answer, on the first screen.
@@ -40,25 +42,26 @@ type card struct {
 // section is all about one result.
 type section struct {
 	verdict.Result
-	Anchor string
-	Plan   record.Case
-	Trends []plot
+	Anchor    string
+	Plan      record.Case
+	Histories []plot
 	// Views are the trials that can be chosen.
 	Views []view
 }
 
-func writeHTML(w io.Writer, rep *verdict.Report, rec *journal.Records) error {
+func writeHTML(w io.Writer, rep *verdict.Report, rec *runfolder.Records) error {
 	t, err := template.New("page.html").Funcs(pageFuncs()).ParseFS(pageFiles, "page/*")
 	if err != nil {
 		return err
 	}
-	p := &page{Report: rep, Binaries: binaries(rep)}
+	p := &page{Report: rep, Alone: standsAlone(rep), Overview: newOverview(rep), Binaries: binaries(rep)}
 	p.Title, p.Subtitle = title(rep)
 	anchors := map[string]string{}
 	for i, r := range detailed(rep) {
-		s := section{Result: r, Anchor: fmt.Sprint("result-", i+1), Trends: trends(r)}
+		s := section{Result: r, Anchor: fmt.Sprint("result-", i+1), Histories: historyPlots(r)}
 		s.Plan, _ = rec.Run.Case(r.Case)
-		p.Sections, anchors[r.Case] = append(p.Sections, s), s.Anchor
+		p.Sections = append(p.Sections, s)
+		anchors[r.Case] = s.Anchor
 	}
 	for _, r := range headlines(rep) {
 		p.Cards = append(p.Cards, card{r, anchors[r.Case]})
@@ -80,17 +83,17 @@ func writeHTML(w io.Writer, rep *verdict.Report, rec *journal.Records) error {
 
 func pageFuncs() template.FuncMap {
 	return template.FuncMap{
-		"text": markdown.Printable, "percent": verdict.Percent, "bound": verdict.Bound, "name": verdict.Name,
-		"interval": interval, "seconds": seconds, "count": count, "conditions": conditions, "caveats": caveats,
-		"provenance": provenance, "conclusion": conclusion, "remarks": remarks, "surprises": surprises,
-		"reasonHeading": reasonHeading, "countsTable": countsTable, "answer": answer, "certainty": certainty,
+		"text": markdown.Printable, "percent": verdict.Percent, "name": verdict.Name, "subject": subject, "cardTone": cardTone,
+		"rateRange": verdict.Range, "seconds": seconds, "count": count, "conditions": conditions, "caveats": caveats,
+		"origin": origin, "conclusion": conclusion, "remarks": remarks, "surprises": surprises,
+		"reasonHeading": reasonHeading, "countsTable": countsTable, "answer": answer, "brief": brief, "certainty": certainty,
 		"sentence": verdict.Sentence, "tone": tone, "sign": sign, "gauge": newGauge, "healBar": healBar, "troubles": troubles,
 		"inc": func(i int) int { return i + 1 },
 		"web": func(link string) bool { return strings.HasPrefix(link, "https://") },
 	}
 }
 
-// tone is the class that colours a verdict, and sign the shape that says the same without colour.
+// tone is the class that colours a verdict.
 func tone(v verdict.Verdict) string {
 	switch {
 	case v.Finding():
@@ -103,28 +106,31 @@ func tone(v verdict.Verdict) string {
 	return "good"
 }
 
-func sign(v verdict.Verdict) string {
-	if v == verdict.NotApplicable {
-		return "–"
+// cardTone is that of a result's worst arm, so that a regression or a failed repair is not shown as good.
+func cardTone(r verdict.Result) string {
+	switch {
+	case worst(r) == verdict.Fail:
+		return "bad"
+	case worst(r) == verdict.Undecided:
+		return "unsure"
 	}
-	return map[string]string{"bad": "✕", "unsure": "?", "neutral": "●", "good": "✓"}[tone(v)]
+	return tone(r.Verdict)
 }
 
-// gauge is an arm's rate and interval on a scale from 0 to 100%.
+// sign is the shape that says what a tone says, without colour.
+func sign(tone string) string {
+	return map[string]string{"bad": "✕", "unsure": "?", "neutral": "●", "good": "✓"}[tone]
+}
+
+// gauge is an arm's rate and its range on a scale from 0 to 100%. Further right is worse in every row.
 type gauge struct {
-	stats.Share
-	// Of says what the share counts.
-	Of    string
+	verdict.Fraction
 	Style template.CSS
 }
 
 func newGauge(a verdict.Arm) gauge {
-	g := gauge{Share: a.StuckShare(), Of: "stuck"}
-	if healed := a.HealedShare(); a.Repairs() {
-		// So that further right is worse in every row.
-		g = gauge{Share: stats.Share{K: healed.N - healed.K, N: healed.N}, Of: "left stuck"}
-	}
-	in := g.Wilson()
+	g := gauge{Fraction: a.Bad()}
+	in := g.Range()
 	g.Style = template.CSS(fmt.Sprintf("--low:%.2f%%;--high:%.2f%%;--at:%.2f%%", 100*in[0], 100*in[1], 100*g.Rate()))
 	return g
 }
@@ -139,9 +145,8 @@ func binaries(rep *verdict.Report) []record.Binary {
 	var subjects, others []record.Binary
 	for _, r := range rep.Results {
 		for _, a := range r.Arms {
-			if subjects, others = append(subjects, a.Subject), append(others, a.Others...); a.Upgrade != nil {
-				subjects = append(subjects, *a.Upgrade)
-			}
+			subjects = append(subjects, a.Subjects()...)
+			others = append(others, a.Others...)
 		}
 	}
 	var all []record.Binary

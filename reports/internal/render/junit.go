@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/wedge-k8s/wedge/reports/internal/markdown"
+	"github.com/wedge-k8s/wedge/reports/internal/runfolder"
 	"github.com/wedge-k8s/wedge/reports/internal/verdict"
-	"github.com/wedge-k8s/wedge/reports/journal"
 )
 
 // The part of JUnit's format that Jenkins, GitLab and Prow all read.
@@ -50,7 +50,7 @@ type (
 
 // writeJUnit makes a suite of each result and a test of each arm. The names
 // hold no version, so that a CI server can follow a test from night to night.
-func writeJUnit(w io.Writer, rep *verdict.Report, rec *journal.Records) error {
+func writeJUnit(w io.Writer, rep *verdict.Report, rec *runfolder.Records) error {
 	took := map[[2]string]time.Duration{}
 	for i := range rec.Trials {
 		t := &rec.Trials[i]
@@ -62,7 +62,8 @@ func writeJUnit(w io.Writer, rep *verdict.Report, rec *journal.Records) error {
 		var total time.Duration
 		for _, a := range r.Arms {
 			d := took[[2]string{r.Case, string(a.Arm)}]
-			cases, total = append(cases, junitArm(rep, r, a, d)), total+d
+			cases = append(cases, junitArm(rep, r, a, d))
+			total += d
 		}
 		all.add(rep, r.Case, total, cases)
 	}
@@ -101,28 +102,28 @@ func (all *junitSuites) add(rep *verdict.Report, name string, took time.Duration
 			s.Skipped++
 		}
 	}
-	all.Tests, all.Failures, all.Errors = all.Tests+s.Tests, all.Failures+s.Failures, all.Errors+s.Errors
+	all.Tests += s.Tests
+	all.Failures += s.Failures
+	all.Errors += s.Errors
 	all.Suites = append(all.Suites, s)
 }
 
 func junitArm(rep *verdict.Report, r verdict.Result, a verdict.Arm, took time.Duration) junitCase {
 	summary := oneLine(fmt.Sprintf("%s: %s, %s", a.Verdict, a.Runs(), a.Evidence()))
-	lines := []string{summary, conditions(r), fmt.Sprintf("%s; stuck rate %s", a.Counts, share(a.StuckShare()))}
-	lines = append(lines, remarks(a)...)
-	if fired := stepsFired(a); fired != "" {
-		lines = append(lines, fired)
-	}
+	lines := []string{summary, conditions(r), fmt.Sprintf("%s; stuck rate %s", a.Counts, armRate(a))}
+	lines = append(lines, details(a)...)
 	for _, reason := range a.Reasons {
 		lines = append(lines, reasonHeading(reason)+": "+reason.Text)
 	}
-	lines = append(lines, verdict.Caveat(r.Timing), provenance(rep))
-	details := markdown.Printable(strings.Join(lines, "\n"))
+	lines = append(lines, verdict.Caveat(r.Timing), origin(rep))
+	output := markdown.Printable(strings.Join(lines, "\n"))
 
-	c := junitCase{Name: oneLine(r.Case + " " + string(a.Arm)), Class: "wedge." + oneLine(r.Scenario), Time: junitTime(took), Output: details}
-	message := &junitMessage{Message: summary, Type: string(a.Verdict), Text: details}
+	c := junitCase{Name: oneLine(r.Case + " " + string(a.Arm)), Class: "wedge." + oneLine(r.Scenario), Time: junitTime(took), Output: output}
+	message := &junitMessage{Message: summary, Type: string(a.Verdict), Text: output}
 	switch {
-	case a.Baseline != nil && a.Baseline.Regression:
-		message.Type, message.Message = "regression", a.Change()
+	case a.Regressed():
+		message.Type = "regression"
+		message.Message = oneLine(a.Baseline.Change())
 		c.Failure = message
 	case a.Status == verdict.Fail:
 		c.Failure = message

@@ -16,7 +16,8 @@ const maxMarkdown = 1000 << 10
 func writeMarkdown(w io.Writer, rep *verdict.Report) {
 	room := maxMarkdown
 	for _, block := range markdownBlocks(rep) {
-		if room -= len(block); room < 0 {
+		room -= len(block)
+		if room < 0 {
 			fmt.Fprint(w, "\n**The rest was left out to stay under 1 MiB. See report.html.**\n")
 			return
 		}
@@ -39,22 +40,33 @@ func markdownBlocks(rep *verdict.Report) []string {
 	if rep.Bisect != nil {
 		add("**%s**\n\n", rep.Bisect.Answer)
 	}
+	if summary := searchSummary(rep); summary != "" {
+		add("%s\n\n", summary)
+	}
+	if o := newOverview(rep); o != nil {
+		add("%s\n\n", o.Summary)
+		blocks = append(blocks, markdown.Table(o.table())+"\n")
+		if len(o.Changes) > 0 {
+			add("Changes: %s.\n\n", strings.Join(o.Changes, "; "))
+		}
+	}
 	for _, r := range headlines(rep) {
 		add("- "+mark(r)+" %s\n", r.Line())
 	}
-	add("\n%s\n\n%s.\n", strings.Join(caveats(rep), " "), provenance(rep))
+	add("\n%s\n\n%s.\n", strings.Join(caveats(rep), " "), origin(rep))
 	for _, s := range rep.Sweeps {
 		add("\n## %s\n\n**%s**\n\n", sweepTitle(rep, s), s.Window)
-		blocks = append(blocks, markdown.Table(sweepTable(s)))
+		blocks = append(blocks, markdown.Table(sweepTable(s))+"\n")
+		for _, line := range sweepProvenance(rep, s) {
+			add("- %s\n", line)
+		}
 	}
 	for _, r := range detailed(rep) {
 		add("\n## %s\n\n%s\n\n%s.\n\n", r.Case, verdict.Sentence(r.Summary), conditions(r))
 		blocks = append(blocks, markdown.Table(countsTable(r))+"\n")
 		for _, a := range r.Arms {
-			for _, remark := range append(remarks(a), stepsFired(a)) {
-				if remark != "" {
-					add("- **%s arm:** %s\n", string(a.Arm), remark)
-				}
+			for _, detail := range details(a) {
+				add("- **%s arm:** %s\n", string(a.Arm), detail)
 			}
 		}
 		for _, a := range r.Arms {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/wedge-k8s/wedge/reports/internal/stats"
 	"github.com/wedge-k8s/wedge/reports/internal/verdict"
@@ -25,13 +27,19 @@ type plot struct {
 	WindowX, Width float64
 	// Table has the same figures for a reader who cannot see the plot.
 	Table [][]string
-	Views []view
+	// Changes say what each marked point marks.
+	Changes []string
+	// Provenance says what a sweep ran.
+	Provenance []string
+	Views      []view
 }
 
 type plotPoint struct {
 	stats.Share
 	Label string
-	// Labelled is false where the label would run into the one before.
+	// Change is what differs from the point before, if it is to be marked.
+	Change string
+	// Labelled is false where the label would run into the next.
 	Labelled     bool
 	X, Y, Lo, Hi float64
 }
@@ -51,7 +59,7 @@ func (p *plot) lay() {
 	// Rates of 1 in 100 need a scale of their own.
 	top := 0.001
 	for _, pt := range p.Points {
-		for pt.N > 0 && top < pt.Wilson()[1] {
+		for pt.N > 0 && top < pt.Range()[1] {
 			top = roundUp(top)
 		}
 	}
@@ -59,18 +67,25 @@ func (p *plot) lay() {
 	for _, part := range []float64{0, 0.5, 1} {
 		p.Grid = append(p.Grid, gridLine{y(part * top), verdict.Percent(part * top)})
 	}
-	first, span := p.Points[0].X, p.Points[len(p.Points)-1].X-p.Points[0].X
-	free := math.Inf(-1)
-	for i := range p.Points {
+	first := p.Points[0].X
+	span := p.Points[len(p.Points)-1].X - first
+	// Labels are placed from the right, so that the last point always has one.
+	free := math.Inf(1)
+	for i := range slices.Backward(p.Points) {
 		pt := &p.Points[i]
-		if pt.X = tenth(plotLeft + (plotRight-plotLeft)*(pt.X-first)/cmp.Or(span, 1)); span == 0 {
+		if span == 0 {
 			pt.X = (plotLeft + plotRight) / 2
+		} else {
+			pt.X = tenth(plotLeft + (plotRight-plotLeft)*(pt.X-first)/span)
 		}
-		if half := 3.6*float64(len(pt.Label)) + 6; pt.X-half > free {
-			pt.Labelled, free = true, pt.X+half
+		if half := 3.6*float64(len(pt.Label)) + 6; pt.X+half < free {
+			pt.Labelled = true
+			free = pt.X - half
 		}
 		if pt.N > 0 {
-			pt.Y, pt.Lo, pt.Hi = y(pt.Rate()), y(pt.Wilson()[0]), y(pt.Wilson()[1])
+			pt.Y = y(pt.Rate())
+			pt.Lo = y(pt.Range()[0])
+			pt.Hi = y(pt.Range()[1])
 			p.Line += fmt.Sprintf("%g,%g ", pt.X, pt.Y)
 		}
 	}
@@ -83,10 +98,11 @@ func roundUp(top float64) float64 {
 }
 
 func sweepPlot(rep *verdict.Report, s verdict.Sweep) plot {
-	p := plot{Title: sweepTitle(rep, s), Summary: s.Window, XLabel: s.Parameter, Table: [][]string{{s.Parameter, "stuck", "stuck rate (95% interval)"}}}
+	p := plot{Title: sweepTitle(rep, s), Summary: s.Window, XLabel: s.Parameter, Table: [][]string{{s.Parameter, "stuck", rateHeading}}}
+	p.Provenance = sweepProvenance(rep, s)
 	for _, pt := range s.Points {
 		p.Points = append(p.Points, plotPoint{Share: pt.Share, Label: pt.Value, X: pt.X})
-		p.Table = append(p.Table, []string{pt.Value, fmt.Sprintf("%d/%d", pt.K, pt.N), share(pt.Share)})
+		p.Table = append(p.Table, []string{pt.Value, pt.Fraction(), verdict.Rate(pt.Share)})
 	}
 	p.lay()
 	const margin = 10
@@ -99,26 +115,36 @@ func sweepPlot(rep *verdict.Report, s verdict.Sweep) plot {
 	return p
 }
 
-// trends has a plot for each arm that was tested against baselines.
-func trends(r verdict.Result) []plot {
+// historyPlots has a plot for each rate that could be a regression, and for each other that varies.
+func historyPlots(r verdict.Result) []plot {
 	var plots []plot
 	for _, a := range r.Arms {
-		if a.Change() == "" {
-			continue
+		for _, h := range armHistories(r.Case, a) {
+			if h.History == a.Baseline && a.Arm == r.Deciding().Arm || !h.Flat() {
+				plots = append(plots, historyPlot(h))
+			}
 		}
-		what := newGauge(a).Of
-		p := plot{
-			Title: fmt.Sprintf("The %s arm's share %s, run by run", a.Arm, what), Summary: a.Change(),
-			XLabel: "runs, oldest first", Table: [][]string{{"started", "version", what, "rate (95% interval)"}},
-		}
-		for i, pt := range a.Baseline.Trend {
-			started := pt.Started.UTC()
-			p.Points = append(p.Points, plotPoint{Share: pt.Share, Label: started.Format("Jan 2"), X: float64(i)})
-			p.Table = append(p.Table, []string{started.Format("2006-01-02 15:04"), pt.Version, fmt.Sprintf("%d/%d", pt.K, pt.N), share(pt.Share)})
-		}
-		p.Points[len(p.Points)-1].Label = "this run"
-		p.lay()
-		plots = append(plots, p)
 	}
 	return plots
+}
+
+func historyPlot(h historyRow) plot {
+	p := plot{
+		Title: fmt.Sprintf("The %s arm's %s trials, run by run", h.Arm, h.Of), Summary: h.Change(),
+		XLabel: "runs, oldest first", Table: [][]string{{"started", "version", h.Of, "rate", "note"}},
+	}
+	for i, pt := range h.Trend {
+		started := pt.Started.UTC()
+		notes := slices.Clone(pt.Changes)
+		if pt.Incomplete {
+			notes = append(notes, "incomplete run")
+		}
+		p.Points = append(p.Points, plotPoint{Share: pt.Share, Label: started.Format("Jan 2"), X: float64(i), Change: strings.Join(pt.Changes, ", ")})
+		p.Table = append(p.Table, []string{started.Format("2006-01-02 15:04"), pt.Version, pt.Fraction(""), verdict.Rate(pt.Share), strings.Join(notes, "; ")})
+		for _, change := range pt.Changes {
+			p.Changes = append(p.Changes, pt.Date()+": "+change)
+		}
+	}
+	p.lay()
+	return p
 }

@@ -12,8 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/wedge-k8s/wedge/reports/internal/runfolder"
 	"github.com/wedge-k8s/wedge/reports/internal/verdict"
-	"github.com/wedge-k8s/wedge/reports/journal"
 )
 
 // Options adjust a format.
@@ -26,7 +26,7 @@ type Options struct {
 func Formats() []string { return []string{"text", "json", "junit", "markdown", "html"} }
 
 // Write writes rep, which must be the report of rec.
-func Write(w io.Writer, format string, rep *verdict.Report, rec *journal.Records, opts Options) error {
+func Write(w io.Writer, format string, rep *verdict.Report, rec *runfolder.Records, opts Options) error {
 	// A bufio.Writer keeps its first error for Flush, so the formats need not check each write.
 	out := bufio.NewWriter(w)
 	var err error
@@ -54,11 +54,11 @@ func Write(w io.Writer, format string, rep *verdict.Report, rec *journal.Records
 }
 
 // Save writes report.json and report.html in dir. Each is whole or left as it was.
-func Save(dir string, rep *verdict.Report, rec *journal.Records) error {
+func Save(dir string, rep *verdict.Report, rec *runfolder.Records) error {
 	return errors.Join(save(dir, "json", rep, rec), save(dir, "html", rep, rec))
 }
 
-func save(dir, format string, rep *verdict.Report, rec *journal.Records) error {
+func save(dir, format string, rep *verdict.Report, rec *runfolder.Records) error {
 	path := filepath.Join(dir, "report."+format)
 	// Not os.CreateTemp, whose files only their owner can read.
 	partial := fmt.Sprintf("%s.%d.partial", path, os.Getpid())

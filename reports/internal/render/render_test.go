@@ -2,11 +2,13 @@ package render_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,8 +17,8 @@ import (
 
 	"github.com/wedge-k8s/wedge/reports/internal/render"
 	"github.com/wedge-k8s/wedge/reports/internal/reportstest"
+	"github.com/wedge-k8s/wedge/reports/internal/runfolder"
 	"github.com/wedge-k8s/wedge/reports/internal/verdict"
-	"github.com/wedge-k8s/wedge/reports/journal"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
@@ -25,17 +27,21 @@ var must = reportstest.Must
 // report is a run read back from its folder, and judged.
 type report struct {
 	*verdict.Report
-	records *journal.Records
+	records *runfolder.Records
 }
 
-func judge(t testing.TB, r *reportstest.Run, baselines ...*journal.Records) report {
+func judge(t testing.TB, r *reportstest.Run, baselines ...*reportstest.Run) report {
+	var earlier []verdict.Earlier
+	for _, b := range baselines {
+		earlier = append(earlier, verdict.NewEarlier(&b.Records))
+	}
 	rec := reportstest.Read(t, r.Write(t, func(trial record.Trial) *record.Artifacts {
 		if trial.Round > 0 && trial.Outcome != record.Stuck {
 			return nil
 		}
 		return reportstest.Race(trial.Outcome == record.Clean)
 	}))
-	return report{verdict.Judge(rec, baselines...), rec}
+	return report{verdict.Judge(rec, earlier...), rec}
 }
 
 func (r report) as(t testing.TB, format string) string {
@@ -47,8 +53,9 @@ func (r report) as(t testing.TB, format string) string {
 // nightly has every verdict, a missing shard and a regression.
 func nightly(t testing.TB) report {
 	night := func(day int, candidate string) *reportstest.Run {
-		r := reportstest.New("run")
-		r.Run.ID, r.Run.Started, r.Run.Shards, r.Run.MaxRate = fmt.Sprint(day), r.Run.Started.AddDate(0, 0, day), 2, 0.5
+		r := reportstest.Night(day)
+		r.Run.Shards = 2
+		r.Run.MaxRate = 0.5
 		r.Arm("stale-retry", record.Unfixed, "v0.12.3", "10 stuck")
 		r.Arm("stale-retry", record.Fixed, "v0.17.8", "10 clean").Others = []record.Binary{{Name: "etcd", Version: "v3.6.17"}}
 		r.Arm("stale-retry", record.Remediated, "v0.12.3", "10 healed")
@@ -65,7 +72,52 @@ func nightly(t testing.TB) report {
 		r.Case("gone").Timing, r.Case("gone").Schedule = record.Natural, nil
 		return r
 	}
-	return judge(t, night(3, "9 stuck, 11 clean"), &night(1, "20 clean").Records, &night(2, "20 clean").Records)
+	return judge(t, night(3, "9 stuck, 11 clean"), night(1, "20 clean"), night(2, "20 clean"))
+}
+
+// month has a candidate whose rate climbs after a change of version, and more and more errors.
+func month(t testing.TB) report {
+	var nights []*reportstest.Run
+	for day := range 31 {
+		r := reportstest.Night(day)
+		version, stuck := "v0.17.8", day%3
+		if day >= 15 {
+			version, stuck = "v0.18.0", day%3+(day-14)/2
+		}
+		r.Arm("stale-retry", record.Unfixed, "v0.12.3", fmt.Sprintf("%d stuck, %d clean", 20+day*7%5, 20))
+		r.Arm("stale-retry", record.Candidate, version, fmt.Sprintf("%d stuck, %d clean", stuck, 40-stuck))
+		r.Arm("zombie-claim", record.Unfixed, "v1", "10 stuck")
+		r.Arm("zombie-claim", record.Fixed, "v2", fmt.Sprintf("40 clean, %d error", day/8))
+		r.Run.Expect = map[string]string{"stale-retry": "not-fixed"}
+		nights = append(nights, r)
+	}
+	return judge(t, nights[30], nights[:30]...)
+}
+
+// catalogue is a qualification with forty results.
+func catalogue(t testing.TB) report {
+	r := reportstest.New("qualify")
+	for i := range 40 {
+		id := fmt.Sprintf("%s-%d", []string{"stale-retry", "forgotten-preemptor", "stuck-clusterqueue"}[i%3], i)
+		r.Arm(id, record.Unfixed, "v0.12.3", "4 stuck")
+		r.Arm(id, record.Candidate, "v0.17.8", cmp.Or(map[int]string{7: "1 stuck", 31: "1 stuck", 12: "2 error"}[i], "4 clean"))
+	}
+	return judge(t, r)
+}
+
+// ownBuild has a local candidate with arguments and a companion, a schedule
+// with no witness, and trials that its fractions leave out.
+func ownBuild(t testing.TB) report {
+	r := reportstest.New("run")
+	r.Arm("s", record.Unfixed, "v1", "4 stuck, 6 stalled")
+	own := r.Arm("s", record.Candidate, "v1", "5 clean")
+	own.Subject.Source = "local binary"
+	own.Subject.SHA256 = reportstest.Digest("own")
+	own.Args = []string{"--gate=on", "--token", "hunter2hunter2"}
+	own.Companions = []record.Binary{{Name: "kube-scheduler", Version: "1.33.4", Source: "conda-forge", SHA256: reportstest.Digest("companion")}}
+	r.Case("s").SubjectArgs = []string{"--v=3"}
+	r.Case("s").Schedule.YAML = "version: 1\n"
+	return judge(t, r)
 }
 
 func sweep(t testing.TB) report {
@@ -94,7 +146,10 @@ const hostile = "<script>alert(1)</script><img src=x> ]]> [link](http://example.
 func hostileRun(t testing.TB) report {
 	r := reportstest.New("run")
 	setup := r.Arm(hostile, record.Fixed, hostile, "1 error")
-	setup.Mitigation, setup.Subject.Source = hostile, hostile
+	setup.Mitigation = hostile
+	setup.Subject.Source = hostile
+	setup.Args = []string{hostile}
+	setup.Companions = []record.Binary{{Name: hostile, Source: hostile, SHA256: hostile}}
 	c := r.Case(hostile)
 	c.Summary, c.Links, c.Schedule.Steps, c.Schedule.YAML = hostile, []string{"javascript:alert(1)"}, []string{hostile}, hostile
 	r.Trials[0].Reason, r.Trials[0].ID = hostile, "<img src=x>"
@@ -115,9 +170,10 @@ func TestEveryFormatSaysWhatMatters(t *testing.T) {
 				"release write", "ended as error in trial-3", "step 2 never fired", "not a rate in production", "belongs to this machine")
 		})
 	}
+	claimsFixed := regexp.MustCompile(`: (fixed|mitigated):| (fixed|mitigated)( \|)?\n`)
 	for _, format := range []string{"text", "markdown"} {
 		for line := range strings.Lines(rep.as(t, format)) {
-			if claims := strings.Contains(line, ": fixed:") || strings.Contains(line, "0% (") && strings.Count(line, "fixed") > 1; claims && !strings.Contains(line, "below") {
+			if claimsFixed.MatchString(line) && !strings.Contains(line, "below") {
 				t.Errorf("%s: no upper bound in %q", format, line)
 			}
 		}
@@ -128,6 +184,36 @@ func TestEveryFormatSaysWhatMatters(t *testing.T) {
 		reportstest.Contains(t, bisected.as(t, format), "The first fixed version is v1.0.2", "may have come in v1.0.1")
 	}
 	reportstest.Refused(t, render.Write(io.Discard, "pdf", rep.Report, rep.records, render.Options{}), "text, json, junit")
+}
+
+func TestEveryFormatSaysWhatRan(t *testing.T) {
+	rep, swept := ownBuild(t), sweep(t)
+	for _, format := range render.Formats() {
+		t.Run(format, func(t *testing.T) {
+			text := rep.as(t, format)
+			reportstest.Contains(t, text, "local binary", reportstest.Digest("own"), "--gate=on", "--v=3", "Go module", reportstest.Digest("v1"),
+				"kube-scheduler", "1.33.4", reportstest.Digest("companion"), "no witness")
+			reportstest.Lacks(t, text, "hunter2")
+			reportstest.Contains(t, swept.as(t, format), reportstest.Digest("v1"))
+			if format != "json" {
+				// The other number is the top of the two-sided interval, which only the JSON has.
+				reportstest.Contains(t, text, "6 stalled left out", "below 45.1%")
+				reportstest.Lacks(t, text, "43.4%")
+			}
+		})
+	}
+	reportstest.Lacks(t, version1(t).as(t, "text"), "no witness")
+	reportstest.Contains(t, rep.as(t, "html"), "unfixed arm, trial #0: stuck")
+}
+
+func TestEveryFormatTellsTheTrend(t *testing.T) {
+	rep := month(t)
+	for _, format := range []string{"text", "junit", "markdown", "html"} {
+		reportstest.Contains(t, rep.as(t, format), "stuck trials has risen over 31 runs", "error trials has risen", "2026-03-16")
+	}
+	for _, format := range []string{"text", "markdown", "html"} {
+		reportstest.Contains(t, rep.as(t, format), "Against 30 earlier runs, from 2026-03-01 to 2026-03-30: 2 of 5 rates moved", "2026-03-16: kueue v0.17.8 → v0.18.0")
+	}
 }
 
 func TestColorOnlyWhenAsked(t *testing.T) {
@@ -221,7 +307,9 @@ func TestJSONFollowsThePublishedSchema(t *testing.T) {
 		must(t, err)
 		return schema.Validate(value)
 	}
-	for _, rep := range []report{nightly(t), version1(t), sweep(t), bisect(t), hostileRun(t), judge(t, reportstest.New("explore"))} {
+	search := reportstest.New("explore")
+	search.Run.Search = &record.Search{Derived: 9, Tried: 2, Played: 1, Interrupted: true}
+	for _, rep := range []report{nightly(t), month(t), ownBuild(t), version1(t), sweep(t), bisect(t), hostileRun(t), judge(t, search)} {
 		must(t, validate(rep.as(t, "json")))
 	}
 	reportstest.Refused(t, validate(strings.Replace(bisect(t).as(t, "json"), `"upperBound"`, `"bound"`, 1)), "upperBound")
@@ -270,7 +358,8 @@ func TestSizeLimits(t *testing.T) {
 	}))
 	rep := report{verdict.Judge(rec), rec}
 	text := rep.as(t, "markdown")
-	if reportstest.Contains(t, text, "s49: inconclusive", "left out to stay under"); len(text) >= 1<<20 || strings.Count(text, "```")%2 != 0 {
+	reportstest.Contains(t, text, "s49: inconclusive", "left out to stay under")
+	if len(text) >= 1<<20 || strings.Count(text, "```")%2 != 0 {
 		t.Errorf("the Markdown has %d bytes, or ends inside a fence", len(text))
 	}
 	if page := rep.as(t, "html"); len(page) >= 10e6 || strings.Contains(page, "No trial is drawn") {

@@ -49,7 +49,8 @@ func (t terminal) table(rows [][]string, style func(row int) string) {
 		}
 	}
 	for r, row := range rows {
-		line, last := "  ", row[len(row)-1]
+		line := "  "
+		last := row[len(row)-1]
 		for i, cell := range row[:len(row)-1] {
 			line += fmt.Sprintf("%-*s  ", widths[i], cell)
 		}
@@ -83,7 +84,17 @@ func writeText(w io.Writer, rep *verdict.Report, opts Options) {
 	for _, s := range rep.Sweeps {
 		t.say(0, bold, sweepTitle(rep, s))
 		t.table(sweepTable(s), func(int) string { return plain })
+		for _, line := range sweepProvenance(rep, s) {
+			t.say(2, plain, line)
+		}
 		fmt.Fprintln(w)
+	}
+	if o := newOverview(rep); o != nil {
+		t.overview(o)
+		fmt.Fprintln(w)
+	}
+	if summary := searchSummary(rep); summary != "" {
+		t.say(0, plain, summary)
 	}
 	for _, c := range caveats(rep) {
 		t.say(0, faint, c)
@@ -107,6 +118,22 @@ func writeText(w io.Writer, rep *verdict.Report, opts Options) {
 	}
 }
 
+func (t terminal) overview(o *overview) {
+	t.say(0, bold, o.Summary)
+	t.table(o.table(), func(row int) string {
+		switch h := o.Shown[row]; {
+		case h.Regression:
+			return red
+		case h.Moved != "":
+			return yellow
+		}
+		return plain
+	})
+	for _, change := range o.Changes {
+		t.say(2, plain, oneLine(change))
+	}
+}
+
 func (t terminal) result(r verdict.Result) {
 	fmt.Fprintf(t.w, "%s  %s\n", t.paint(bold, oneLine(r.Case)), t.paint(faint, oneLine(conditions(r))))
 	t.table(countsTable(r), func(row int) string { return styleOf(r.Arms[row]) })
@@ -117,11 +144,8 @@ func (t terminal) result(r verdict.Result) {
 			t.say(2, plain, fmt.Sprintf("%-12s%s", name, strings.ReplaceAll(text, "\n", "\n            ")))
 			name = ""
 		}
-		for _, remark := range remarks(a) {
-			note(remark)
-		}
-		if fired := stepsFired(a); fired != "" {
-			note(fired)
+		for _, detail := range details(a) {
+			note(detail)
 		}
 		for _, reason := range surprises(a) {
 			note(reasonHeading(reason) + ":")

@@ -18,7 +18,8 @@ func version1(t testing.TB) report {
 
 func TestVersion1StillOpens(t *testing.T) {
 	rep := version1(t)
-	if reportstest.Contains(t, rep.as(t, "text"), "stale-retry: fixed: kueue v0.17.8, 0/4 stuck", "4/4 healed"); rep.ExitStatus() != 0 {
+	reportstest.Contains(t, rep.as(t, "text"), "stale-retry: fixed: kueue v0.17.8, 0/4 stuck", "4/4 healed")
+	if rep.ExitStatus() != 0 {
 		t.Errorf("exit %d", rep.ExitStatus())
 	}
 	b, err := bundle.Read("../../testdata/v1/bundle.tar.gz")

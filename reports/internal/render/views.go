@@ -6,7 +6,7 @@ import (
 	"html/template"
 	"slices"
 
-	"github.com/wedge-k8s/wedge/reports/journal"
+	"github.com/wedge-k8s/wedge/reports/internal/runfolder"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
@@ -32,7 +32,7 @@ type choice struct {
 }
 
 // addViews draws the chosen trials while the page has room.
-func (p *page) addViews(t *template.Template, rec *journal.Records) error {
+func (p *page) addViews(t *template.Template, rec *runfolder.Records) error {
 	kept := map[string][]*record.Trial{}
 	for i := range rec.Trials {
 		if trial := &rec.Trials[i]; trial.Kept {
@@ -63,14 +63,15 @@ func (p *page) addViews(t *template.Template, rec *journal.Records) error {
 		if err := t.ExecuteTemplate(&drawn, "figure", newFigure(rec, c.trials)); err != nil {
 			return err
 		}
-		if room -= drawn.Len(); room < 0 {
+		room -= drawn.Len()
+		if room < 0 {
 			break
 		}
 		v := view{ID: fmt.Sprint(c.group, "-view-", c.rank+1), Group: c.group, HTML: template.HTML(drawn.String())}
 		if first := c.trials[0]; len(c.trials) == 2 {
 			v.Label = "stuck beside clean"
 		} else {
-			v.Label = fmt.Sprintf("%s · %s %d", first.Outcome, first.Arm, first.Round)
+			v.Label = fmt.Sprintf("%s arm, trial #%d: %s", first.Arm, first.Round, first.Outcome)
 		}
 		*c.into = append(*c.into, v)
 	}
@@ -102,7 +103,8 @@ func choose(kept []*record.Trial) [][]*record.Trial {
 			}
 			for _, t := range kept {
 				if t.Outcome == outcome && t.Arm == arm && limit > 0 {
-					all, limit = append(all, []*record.Trial{t}), limit-1
+					all = append(all, []*record.Trial{t})
+					limit--
 				}
 			}
 		}

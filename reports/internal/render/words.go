@@ -8,25 +8,15 @@ import (
 	"time"
 
 	"github.com/wedge-k8s/wedge/reports/internal/markdown"
-	"github.com/wedge-k8s/wedge/reports/internal/stats"
 	"github.com/wedge-k8s/wedge/reports/internal/verdict"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // This file has the sentences that the formats share.
 
+const rateHeading = "stuck rate (95% confidence)"
+
 func oneLine(s string) string { return strings.Join(strings.Fields(markdown.Printable(s)), " ") }
-
-func interval(in stats.Interval) string {
-	return verdict.Percent(in[0]) + " to " + verdict.Percent(in[1])
-}
-
-func share(s stats.Share) string {
-	if s.N == 0 {
-		return "-"
-	}
-	return fmt.Sprintf("%s (%s)", verdict.Percent(s.Rate()), interval(s.Wilson()))
-}
 
 func seconds(s float64) string {
 	d := time.Duration(s * float64(time.Second))
@@ -52,7 +42,7 @@ func conclusion(rep *verdict.Report) string {
 		return "No finding, but the run is incomplete"
 	case status == verdict.ExitInconclusive:
 		return "No finding, but the run is inconclusive"
-	case rep.Command == "explore":
+	case rep.Question == record.IsThereABug:
 		return "No bug was found"
 	case rep.Bisect.Found() || len(rep.Sweeps) > 0:
 		return "The " + rep.Command + " has its answer"
@@ -62,7 +52,17 @@ func conclusion(rep *verdict.Report) string {
 	return "Every verdict is the good one"
 }
 
-func provenance(rep *verdict.Report) string {
+// searchSummary says how far a search got, and is empty for any other run.
+func searchSummary(rep *verdict.Report) string {
+	s := rep.Search
+	if s == nil {
+		return ""
+	}
+	return fmt.Sprintf("The search tried %d of %s, and played %d to their end. That speaks only of this workload and those schedules.", s.Tried, count(s.Derived, "schedule"), s.Played)
+}
+
+// origin says which wedge made the run, when and where.
+func origin(rep *verdict.Report) string {
 	text := fmt.Sprintf("wedge %s %s, seed %d, started %s on %s/%s with %s", rep.Wedge, rep.Command, rep.Seed,
 		rep.Started.UTC().Format("2006-01-02 15:04 MST"), rep.Machine.OS, rep.Machine.Arch, count(rep.Machine.CPUs, "CPU"))
 	if rep.Shards > 1 {
@@ -75,6 +75,9 @@ func conditions(r verdict.Result) string {
 	parts := []string{fmt.Sprintf("%s timing", r.Timing)}
 	if r.Schedule != "" {
 		parts = append(parts, "schedule "+r.Schedule)
+	}
+	if r.NoWitness {
+		parts = append(parts, "no witness")
 	}
 	parts = append(parts, r.Cluster)
 	for _, a := range r.Arms {
@@ -110,12 +113,13 @@ func caveats(rep *verdict.Report) []string {
 	return all
 }
 
-// label is a verdict that never stands without its upper bound.
-func label(a verdict.Arm) string {
-	if a.Verdict == verdict.Fixed || a.Verdict == verdict.Mitigated {
-		return fmt.Sprintf("%s (rate below %s)", a.Verdict, verdict.Bound(a.UpperBound))
+// armRate is the arm's one rate. For a fixed arm it is the upper bound, without which that verdict never stands.
+func armRate(a verdict.Arm) string {
+	bad := a.Bad()
+	if a.Repairs() && bad.N > 0 {
+		return verdict.Rate(bad.Share) + " after repair"
 	}
-	return string(a.Verdict)
+	return verdict.Rate(bad.Share)
 }
 
 // remarks are the sentences about an arm that a table of counts has no room for.
@@ -132,21 +136,30 @@ func remarks(a verdict.Arm) []string {
 			100*c.Difference, 100*c.Interval[0], 100*c.Interval[1], c.P))
 	}
 	if r := a.Repair; r != nil {
-		text := fmt.Sprintf("healed %d/%d, %s", a.Healed, a.HealedShare().N, share(a.HealedShare()))
+		text := a.HealedFraction().String()
 		if r.Time != nil {
 			text += fmt.Sprintf(", in a median of %s and at most %s", seconds(r.Time.Median), seconds(r.Time.Max))
 		}
 		all = append(all, text)
 	}
-	if change := a.Change(); change != "" {
-		all = append(all, change)
-	}
-	if b := a.Baseline; b != nil && len(b.Trend) > 2 && b.P != nil {
-		var points []string
-		for _, p := range b.Trend {
-			points = append(points, fmt.Sprintf("%d/%d", p.K, p.N))
+	for _, h := range armHistories("", a) {
+		if h.History == a.Baseline || h.Moved != "" {
+			all = append(all, h.Change())
 		}
-		all = append(all, "trend, oldest first: "+strings.Join(points, ", "))
+	}
+	return all
+}
+
+// details are all that the formats without drawings say of an arm, but for its reasons.
+func details(a verdict.Arm) []string {
+	all := append(a.Provenance(), remarks(a)...)
+	for _, h := range armHistories("", a) {
+		if len(h.Trend) > 2 && !h.Flat() && (h.History == a.Baseline || h.Moved != "") {
+			all = append(all, h.dated())
+		}
+	}
+	if fired := stepsFired(a); fired != "" {
+		all = append(all, fired)
 	}
 	return all
 }
@@ -185,22 +198,27 @@ func reasonHeading(r verdict.Reason) string {
 	return fmt.Sprintf("%d %s, such as %s", r.Count, r.Outcome, r.Trial)
 }
 
+// subject says what an arm runs, briefly enough for a table's cell.
+func subject(a verdict.Arm) string {
+	text := verdict.Name(a.Subject)
+	if a.Upgrade != nil {
+		text += " → " + strings.TrimPrefix(verdict.Name(*a.Upgrade), a.Subject.Name+" ")
+	}
+	if a.Mitigation != "" {
+		text += " + mitigation"
+	}
+	return text
+}
+
 // countsTable has a heading row, then a row for each arm.
 func countsTable(r verdict.Result) [][]string {
-	rows := [][]string{{"arm", "subject", "trials", "stuck", "clean", "healed", "stalled", "missed", "error", "stuck rate (95% interval)", "verdict"}}
+	rows := [][]string{{"arm", "subject", "trials", "stuck", "clean", "healed", "stalled", "missed", "error", rateHeading, "verdict"}}
 	for _, a := range r.Arms {
-		subject := verdict.Name(a.Subject)
-		if a.Upgrade != nil {
-			subject += " → " + a.Upgrade.Version
-		}
-		if a.Mitigation != "" {
-			subject += " + mitigation"
-		}
-		row := []string{string(a.Arm), subject}
+		row := []string{string(a.Arm), subject(a)}
 		for _, n := range []int{a.Trials, a.Stuck, a.Clean, a.Healed, a.Stalled, a.Missed, a.Errors} {
 			row = append(row, fmt.Sprint(n))
 		}
-		rows = append(rows, append(row, share(a.StuckShare()), label(a)))
+		rows = append(rows, append(row, armRate(a), string(a.Verdict)))
 	}
 	return rows
 }
@@ -224,36 +242,4 @@ func detailed(rep *verdict.Report) []verdict.Result {
 // headlines has a line for each result that no sweep speaks for.
 func headlines(rep *verdict.Report) []verdict.Result {
 	return slices.DeleteFunc(slices.Clone(rep.Results), func(r verdict.Result) bool { return untried(r) || r.Varied != "" })
-}
-
-// sweepTitle says what a sweep plots, and under which conditions.
-func sweepTitle(rep *verdict.Report, s verdict.Sweep) string {
-	for _, r := range rep.Results {
-		if a := r.Arm(s.Arm); a != nil && r.Case == s.Points[0].Case {
-			r.Set = maps.Clone(r.Set)
-			delete(r.Set, s.Parameter)
-			return fmt.Sprintf("%s: stuck rate against %s (%s arm, %s, %s)", s.Scenario, s.Parameter, s.Arm, a.Runs(), conditions(r))
-		}
-	}
-	return s.Scenario
-}
-
-// bar draws a rate in characters, with its interval as a lighter shade.
-func bar(s stats.Share) string {
-	const width = 30
-	cells := func(rate float64) int { return int(rate*width + 0.5) }
-	if s.N == 0 {
-		return strings.Repeat(" ", width)
-	}
-	full := max(cells(s.Rate()), min(s.K, 1))
-	upper := max(cells(s.Wilson()[1]), full)
-	return strings.Repeat("█", full) + strings.Repeat("░", upper-full) + strings.Repeat("·", width-upper)
-}
-
-func sweepTable(s verdict.Sweep) [][]string {
-	rows := [][]string{{s.Parameter, "stuck", "0 to 100%", "stuck rate (95% interval)"}}
-	for _, p := range s.Points {
-		rows = append(rows, []string{p.Value, fmt.Sprintf("%d/%d", p.K, p.N), bar(p.Share), share(p.Share)})
-	}
-	return rows
 }

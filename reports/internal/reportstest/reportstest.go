@@ -2,25 +2,41 @@
 package reportstest
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/wedge-k8s/wedge/reports/journal"
+	"github.com/wedge-k8s/wedge/reports/internal/runfolder"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // Run is a run being made up.
-type Run struct{ journal.Records }
+type Run struct{ runfolder.Records }
 
 // New starts a run of a command, with no cases.
 func New(command string) *Run {
-	return &Run{journal.Records{Run: record.Run{
+	return &Run{runfolder.Records{Run: runfolder.Migrate(record.Run{
 		ID: "run-1", Command: command, Wedge: "v1.0.0", Seed: 7, Shards: 1,
 		Started: time.Date(2026, 3, 1, 2, 0, 0, 0, time.UTC), Machine: record.Machine{OS: "linux", Arch: "amd64", CPUs: 2},
-	}}}
+	})}}
+}
+
+// Night starts the run of one night of many.
+func Night(day int) *Run {
+	r := New("run")
+	r.Run.ID = fmt.Sprint("night-", day)
+	r.Run.Started = r.Run.Started.AddDate(0, 0, day)
+	return r
+}
+
+// AsFirstRelease leaves out of the plan what the first release did not record.
+func (r *Run) AsFirstRelease() *Run {
+	r.Run.Question = ""
+	r.Run.Enough = 0
+	return r
 }
 
 // Case finds a case, or adds it. What follows an @ in the ID is not part of the scenario's name.
@@ -32,7 +48,7 @@ func (r *Run) Case(id string) *record.Case {
 	r.Run.Cases = append(r.Run.Cases, record.Case{
 		ID: id, Scenario: scenario, Summary: "A stale write undoes a reset.", Victim: "the Job to start", Subject: "kueue",
 		Timing: record.Forced, Cluster: "envtest", Settle: time.Second, Deadline: time.Minute, WhyFinal: "Nothing looks again.",
-		Schedule: &record.Schedule{Name: "late-write", YAML: "version: 1\n", Steps: []string{"hold write", "release write"}},
+		Schedule: &record.Schedule{Name: "late-write", YAML: "version: 1\nwitness: [refused]\n", Steps: []string{"hold write", "release write"}},
 	})
 	return &r.Run.Cases[len(r.Run.Cases)-1]
 }
@@ -50,15 +66,19 @@ func (r *Run) Arm(caseID string, arm record.Arm, version, trials string) *record
 			panic(fmt.Sprintf("trials %q: %v", trials, err))
 		}
 		for range n {
-			r.Trials, round = append(r.Trials, trial(r.Run.Started, caseID, arm, round, outcome)), round+1
+			r.Trials = append(r.Trials, trial(r.Run.Started, caseID, arm, round, outcome))
+			round++
 		}
 	}
 	r.Setups = append(r.Setups, record.Setup{
 		Case: caseID, Arm: arm, Kubernetes: "1.34.3",
-		Subject: record.Binary{Name: c.Subject, Version: version, Source: "Go module", SHA256: fmt.Sprintf("%064x", version)},
+		Subject: record.Binary{Name: c.Subject, Version: version, Source: "Go module", SHA256: Digest(version)},
 	})
 	return &r.Setups[len(r.Setups)-1]
 }
+
+// Digest is a text's SHA-256. That of a made-up binary is its version's.
+func Digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
 func trial(start time.Time, caseID string, arm record.Arm, round int, outcome record.Outcome) record.Trial {
 	t := record.Trial{
@@ -67,9 +87,11 @@ func trial(start time.Time, caseID string, arm record.Arm, round int, outcome re
 	}
 	switch outcome {
 	case record.Healed:
-		t.Repairs, t.Heal = []string{"reset the check"}, time.Duration(round+1)*100*time.Millisecond
+		t.Repairs = []string{"reset the check"}
+		t.Heal = time.Duration(round+1) * 100 * time.Millisecond
 	case record.Missed:
-		t.Fired, t.Reason = 1, "step 2 never fired"
+		t.Fired = 1
+		t.Reason = "step 2 never fired"
 	case record.Stuck, record.Stalled, record.Error:
 		t.Reason = fmt.Sprintf("ended as %s in trial-%d", outcome, round)
 	}
@@ -80,7 +102,7 @@ func trial(start time.Time, caseID string, arm record.Arm, round int, outcome re
 func (r *Run) Write(t testing.TB, keep func(record.Trial) *record.Artifacts) string {
 	t.Helper()
 	dir := t.TempDir()
-	w, err := journal.Create(dir, r.Run)
+	w, err := runfolder.Create(dir, r.Run)
 	Must(t, err)
 	for _, s := range r.Setups {
 		Must(t, w.Setup(s))
@@ -97,9 +119,9 @@ func (r *Run) Write(t testing.TB, keep func(record.Trial) *record.Artifacts) str
 }
 
 // Read reads run folders.
-func Read(t testing.TB, dirs ...string) *journal.Records {
+func Read(t testing.TB, dirs ...string) *runfolder.Records {
 	t.Helper()
-	records, err := journal.Read(dirs...)
+	records, err := runfolder.Read(dirs...)
 	Must(t, err)
 	return records
 }

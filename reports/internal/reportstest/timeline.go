@@ -18,7 +18,8 @@ func (t *Timeline) Add(e record.Event) *record.Event {
 	e.Seq = len(t.Timeline) + 1
 	e.At = time.Duration(e.Seq) * time.Millisecond
 	if e.Client != "" && e.Resource == "" && e.Verb != "act" {
-		e.Resource, e.Name = "widgets", "w"
+		e.Resource = "widgets"
+		e.Name = "w"
 	}
 	t.Timeline = append(t.Timeline, e)
 	return &t.Timeline[e.Seq-1]
@@ -68,7 +69,8 @@ func Race(guarded bool) *record.Artifacts {
 		t.Write("kueue", state("Ready"))
 	} else {
 		e := t.Accept(late, state("Retry"))
-		e.Held, e.Fatal = 4*time.Millisecond, true
+		e.Held = 4 * time.Millisecond
+		e.Fatal = true
 	}
 	t.Add(record.Event{Kind: record.Step, Text: "step 2: release write"})
 	return &t.Artifacts

@@ -21,7 +21,9 @@ func Align(stuck, clean *Diagram) Alignment {
 	parting := Pair{slices.IndexFunc(stuck.Rows, func(r Row) bool { return r.Fatal }), -1}
 	if parting.Stuck >= 0 {
 		parting.Stuck = firstOfSeries(stuck.Rows, parting.Stuck)
-	} else if parting.Stuck = firstOwn(stuck.Rows, clean.Rows); parting.Stuck == len(stuck.Rows) {
+	} else if own := firstOwn(stuck.Rows, clean.Rows); own < len(stuck.Rows) {
+		parting.Stuck = own
+	} else {
 		parting = Pair{-1, firstOwn(clean.Rows, stuck.Rows)}
 	}
 	var a Alignment
@@ -30,23 +32,29 @@ func Align(stuck, clean *Diagram) Alignment {
 			a.Parting = p
 			// The blamed event may come in both trials, which then part over what follows it.
 			if x, y := stuck.Rows[p.Stuck], clean.Rows[p.Clean]; x.Fatal && x.Refused == y.Refused && slices.EqualFunc(x.Changes, y.Changes, alike) {
-				a.Anchors, a.Parting = append(a.Anchors, p), Pair{p.Stuck + 1, p.Clean + 1}
+				a.anchor(p)
 			}
 			return a
 		}
 		if parting.Stuck >= 0 && p.Stuck > parting.Stuck || parting.Clean >= 0 && p.Clean > parting.Clean {
 			break
 		}
-		a.Anchors, a.Parting = append(a.Anchors, p), Pair{p.Stuck + 1, p.Clean + 1}
+		a.anchor(p)
 	}
 	a.Parting = Pair{max(a.Parting.Stuck, parting.Stuck), max(a.Parting.Clean, parting.Clean)}
 	return a
 }
 
+// anchor adds a pair of rows that do the same, and moves the parting past it.
+func (a *Alignment) anchor(p Pair) {
+	a.Anchors = append(a.Anchors, p)
+	a.Parting = Pair{p.Stuck + 1, p.Clean + 1}
+}
+
 // firstOfSeries goes back from a write to one of several replicas to where its client began on them.
 func firstOfSeries(rows []Row, i int) int {
 	last := rows[i]
-	if last.family == "" || last.Held > 0 || !slices.ContainsFunc(rows, func(r Row) bool { return r.family == last.family && r.Fellows > 0 }) {
+	if last.family == "" || last.Held > 0 || !slices.ContainsFunc(rows, func(r Row) bool { return r.family == last.family && r.OtherReplicas > 0 }) {
 		return i
 	}
 	return slices.IndexFunc(rows, func(r Row) bool {

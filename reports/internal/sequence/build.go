@@ -77,13 +77,19 @@ func Build(a *record.Artifacts) *Diagram {
 // what a client does about it, can cross the proxy before the write's answer:
 // such an answer moves up to that watch event, and takes its time.
 func (b *builder) order() []int {
-	order, place, bySeq := make([]int, len(b.events)), make([]int, len(b.events)), map[int]int{}
+	order := make([]int, len(b.events))
+	// place is twice an event's index, which leaves room for another just before it.
+	place := make([]int, len(b.events))
+	bySeq := map[int]int{}
 	for i, e := range b.events {
-		order[i], place[i], bySeq[e.Seq] = i, 2*i, i
+		order[i] = i
+		place[i] = 2 * i
+		bySeq[e.Seq] = i
 		if h := b.histories[keyOf(e, b.bodies[i])]; h != nil && e.Kind == record.Response {
 			first := h.firstSeen[versionOf(b.bodies[i])]
 			if watch, ok := bySeq[first]; ok && first > e.Request && b.events[watch].Kind == record.Watch {
-				place[i], b.events[i].At = 2*watch-1, b.events[watch].At
+				place[i] = 2*watch - 1
+				b.events[i].At = b.events[watch].At
 			}
 		}
 	}
@@ -107,7 +113,8 @@ func (b *builder) add(r Row) {
 	r.Changes = r.Changes[:min(len(r.Changes), maxChanges)]
 	for i := range r.Changes {
 		c := &r.Changes[i]
-		if c.Path = strings.TrimPrefix(c.Path, "metadata."); r.Subresource == "status" || r.Kind == Delivery {
+		c.Path = strings.TrimPrefix(c.Path, "metadata.")
+		if r.Subresource == "status" || r.Kind == Delivery {
 			c.Path = strings.TrimPrefix(c.Path, "status.")
 		}
 		for _, s := range []*string{&c.Path, &c.From, &c.To} {
@@ -156,20 +163,22 @@ func (b *builder) row(kind Kind, i int) (Row, *history) {
 
 func (b *builder) watch(i int) {
 	e := b.events[i]
-	if e.Held == 0 && !e.Fatal && !e.Witness || e.Type == "BOOKMARK" {
+	if e.Held == 0 && e.Fault == "" && !e.Fatal && !e.Witness || e.Type == "BOOKMARK" {
 		return
 	}
 	r, h := b.row(Delivery, i)
-	r.Verb, r.Revision = e.Type, h.revision(versionOf(b.bodies[i]))
+	r.Verb = e.Type
+	r.Revision = h.revision(versionOf(b.bodies[i]))
 	if before := h.state(text(b.bodies[i], "apiVersion"), r.Revision-1); before != nil && e.Type == "MODIFIED" {
 		r.Changes = diff(before, b.bodies[i], false)
 	}
 	// A client with two watches of a resource gets each event twice.
 	if twin := slices.IndexFunc(b.Rows, func(o Row) bool {
-		return o.Kind == Delivery && o.topic == r.topic && o.Verb == r.Verb && o.Revision == r.Revision
+		return r.Fault == "" && o.Kind == Delivery && o.topic == r.topic && o.Verb == r.Verb && o.Revision == r.Revision
 	}); twin >= 0 {
 		first := &b.Rows[twin]
-		first.Fatal, first.Witness = first.Fatal || r.Fatal, first.Witness || r.Witness
+		first.Fatal = first.Fatal || r.Fatal
+		first.Witness = first.Witness || r.Witness
 		return
 	}
 	b.add(r)
@@ -178,7 +187,7 @@ func (b *builder) watch(i int) {
 	}
 }
 
-// chatter says whether writes to a resource only report or authorise the others.
-func chatter(resource string) bool {
+// incidental says whether writes to a resource only report or authorise the others.
+func incidental(resource string) bool {
 	return slices.Contains([]string{"events", "leases", "secrets", "serviceaccounts"}, resource) || strings.HasSuffix(resource, "reviews")
 }

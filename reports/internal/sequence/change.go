@@ -207,7 +207,8 @@ func brief(value any, depth int) string {
 func shorten(s string, limit int) string {
 	runes := 0
 	for i := range s {
-		if runes++; runes > limit {
+		runes++
+		if runes > limit {
 			return s[:i] + "…"
 		}
 	}

@@ -22,7 +22,8 @@ var evident = regexp.MustCompile(`^step \d+: (hold|release|await|quiet|touch|wai
 // anyway, and holds that nothing overtook.
 func (d *Diagram) Gist(subject string) *Diagram {
 	gist := &Diagram{Holds: slices.Clone(d.Holds)}
-	opening, raced := d.Opening(), map[string]bool{}
+	opening := d.Opening()
+	raced := map[string]bool{}
 	for _, r := range d.Rows {
 		if r.Marked() {
 			raced[r.resource] = true
@@ -80,15 +81,17 @@ func (d *Diagram) fold(r Row) bool {
 		case !untouched(r) || !untouched(*first) || first.Client != r.Client || first.Verb != r.Verb || first.Subresource != r.Subresource || first.Status != r.Status:
 			continue
 		case r.Refused && first.topic == r.topic && first.Text == r.Text && (r.Status != http.StatusConflict || !r.Marked() && !first.Marked()):
-			if first.Times += r.Times; first.Changes == nil {
+			first.Times += r.Times
+			if first.Changes == nil {
 				first.Changes = r.Changes
 			}
 		case r.family != "" && first.family == r.family && first.topic != r.topic && slices.EqualFunc(first.Changes, r.Changes, alike):
-			first.Fellows++
+			first.OtherReplicas++
 		default:
 			continue
 		}
-		first.Fatal, first.Witness = first.Fatal || r.Fatal, first.Witness || r.Witness
+		first.Fatal = first.Fatal || r.Fatal
+		first.Witness = first.Witness || r.Witness
 		return true
 	}
 	return false

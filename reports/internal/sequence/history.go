@@ -50,7 +50,8 @@ func (hs histories) add(e record.Event, body object) {
 	if version == 0 || e.Kind == record.Request || e.Verb == "deletecollection" {
 		return
 	}
-	key, api := keyOf(e, body), text(body, "apiVersion")
+	key := keyOf(e, body)
+	api := text(body, "apiVersion")
 	h := hs[key]
 	if h == nil {
 		h = &history{firstSeen: map[uint64]int{}, states: map[string]map[uint64]object{}, delivered: map[string][]delivery{}}
@@ -60,7 +61,8 @@ func (hs histories) add(e record.Event, body object) {
 		h.kind = cmp.Or(h.kind, kind)
 	}
 	if i, known := slices.BinarySearch(h.versions, version); !known {
-		h.versions, h.firstSeen[version] = slices.Insert(h.versions, i, version), e.Seq
+		h.versions = slices.Insert(h.versions, i, version)
+		h.firstSeen[version] = e.Seq
 	}
 	if h.states[api] == nil {
 		h.states[api] = map[uint64]object{}

@@ -40,7 +40,8 @@ func (d *Diagram) Mermaid(subject string) string {
 		for i := range lines {
 			lines[i] = mermaidText(lines[i])
 		}
-		label, client := strings.Join(lines, "<br/>"), fmt.Sprint("c", slices.Index(clients, r.Client))
+		label := strings.Join(lines, "<br/>")
+		client := fmt.Sprint("c", slices.Index(clients, r.Client))
 		if r.Fatal {
 			b.WriteString("    rect rgba(220, 60, 30, 0.15)\n")
 		}
@@ -82,12 +83,23 @@ func (r Row) Tags() []string {
 	add(r.Witness, "witness")
 	add(r.Kind == Sent, "held")
 	add(r.Kind != Sent && r.Held > 0, "%s late", held)
-	add(r.Fault == "failed", "failed by the schedule")
-	add(r.Fault != "" && r.Fault != "failed", "answer %s", r.Fault)
+	add(r.Fault != "", "%s", faultInWords(r.Fault))
 	add(r.Revision > 0, "rev %d", r.Revision)
-	add(r.Fellows > 0, "%d replicas alike", r.Fellows+1)
+	add(r.OtherReplicas > 0, "%d replicas alike", r.OtherReplicas+1)
 	add(r.Times > 1, "%d times", r.Times)
 	return tags
+}
+
+func faultInWords(fault string) string {
+	switch fault {
+	case "failed":
+		return "failed by the schedule"
+	case "stale":
+		return "answered with an earlier state"
+	case "expired":
+		return "ended by the schedule"
+	}
+	return "answer " + fault
 }
 
 // mermaidText writes as entities whatever Mermaid could take for syntax or markup.

@@ -17,8 +17,10 @@ func (b *builder) request(i int) {
 		return
 	}
 	r, h := b.row(Sent, i)
-	r.Held, r.request = b.events[answer].Held, e.Seq
-	seen, now := cmp.Or(h.revision(versionOf(b.bodies[i])), h.watched(e.Client, e.Seq)), h.current(e.Seq)
+	r.Held = b.events[answer].Held
+	r.request = e.Seq
+	seen := cmp.Or(h.revision(versionOf(b.bodies[i])), h.watched(e.Client, e.Seq))
+	now := h.current(e.Seq)
 	if e.Verb != "create" && e.Verb != "delete" {
 		// Against what the client knew, the write shows what it meant to do.
 		r.Changes = b.asked(i, h, cmp.Or(seen, now))
@@ -46,14 +48,16 @@ func (b *builder) asked(i int, h *history, revision int) []Change {
 func (b *builder) response(i int) {
 	e := b.events[i]
 	marked := e.Fatal || e.Witness || e.Held > 0 || e.Fault != ""
-	if !marked && (chatter(e.Resource) || slices.Contains([]string{"get", "list", "watch"}, e.Verb)) {
+	if !marked && (incidental(e.Resource) || slices.Contains([]string{"get", "list", "watch"}, e.Verb)) {
 		return
 	}
 	r, h := b.row(Call, i)
-	r.Status, r.Text = e.Status, e.Text
+	r.Status = e.Status
+	r.Text = e.Text
 	r.Refused = e.Status >= 400 || e.Status == 0 && e.Text != ""
 	sent, hasRequest := b.requests[e.Request]
-	version, landedOn := versionOf(b.bodies[i]), h.current(e.Seq)
+	version := versionOf(b.bodies[i])
+	landedOn := h.current(e.Seq)
 	switch {
 	case e.Verb == "act":
 		r.Kind = Act
@@ -85,7 +89,8 @@ func (b *builder) response(i int) {
 			r.Text = "changed nothing"
 		}
 	case e.Verb == "create" && version != 0:
-		r.Revision, b.written[version] = h.revision(version), true
+		r.Revision = h.revision(version)
+		b.written[version] = true
 		if spec := brief(b.bodies[i]["spec"], 0); spec != "" {
 			r.Changes = []Change{{Path: "spec", To: spec}}
 		}
@@ -99,7 +104,8 @@ func (b *builder) response(i int) {
 // staleness explains a write whose object moved on from what the client had been shown.
 func (b *builder) staleness(sent int, h *history, landedOn, status int) string {
 	e := b.events[sent]
-	based, seen := h.revision(versionOf(b.bodies[sent])), h.watched(e.Client, e.Seq)
+	based := h.revision(versionOf(b.bodies[sent]))
+	seen := h.watched(e.Client, e.Seq)
 	guarded := bytes.Contains(e.Object, []byte(`resourceVersion"`)) && !bytes.Contains(e.Object, []byte(`"resourceVersion":""`))
 	switch {
 	case status == http.StatusConflict && based > 0 && based < landedOn:

@@ -51,13 +51,13 @@ type Row struct {
 	Fatal, Witness bool
 	// Times counts the alike rows that this one stands for.
 	Times int
-	// Fellows counts the other replicas to which the same was done, sooner or later.
-	Fellows int
+	// OtherReplicas counts the other replicas to which the same was done, sooner or later.
+	OtherReplicas int
 
 	// topic is the same for rows of two trials that do the same to the same object.
 	topic    string
 	resource string
-	// family is the prefix that the object's name shares with its fellow replicas.
+	// family is the prefix that the object's name shares with the other replicas.
 	family string
 	// request is the Seq that a Sent row shares with its Call and its Hold.
 	request int
@@ -73,6 +73,8 @@ func (r Row) Title() string {
 		return r.Text
 	case r.Verb == "act":
 		return r.Client + ": " + r.Object
+	case r.Kind == Delivery && r.Fault == "expired":
+		return fmt.Sprintf("watch of %s expires with 410", r.resource)
 	case r.Kind == Delivery:
 		return fmt.Sprintf("watch event: %s %s", r.Object, r.Verb)
 	case r.Subresource != "":
@@ -135,7 +137,8 @@ func (d *Diagram) Shorten(limit int) {
 	}
 	order := make([]int, len(d.Rows))
 	for i := len(d.Rows) - 1; i >= 0; i-- {
-		if order[i] = i; i+1 < len(d.Rows) {
+		order[i] = i
+		if i+1 < len(d.Rows) {
 			distance[i] = min(distance[i], distance[i+1]+1)
 		}
 	}
@@ -148,7 +151,8 @@ func (d *Diagram) Shorten(limit int) {
 		if i > next {
 			rows = append(rows, Row{Kind: Note, At: d.Rows[next].At, Times: 1, Text: fmt.Sprintf("%d left out here; the timeline has everything", i-next)})
 		}
-		if next = i + 1; i < len(d.Rows) {
+		next = i + 1
+		if i < len(d.Rows) {
 			rows = append(rows, d.Rows[i])
 		}
 	}

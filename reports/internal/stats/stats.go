@@ -42,7 +42,8 @@ func (s Share) Wilson() Interval {
 	if s.N == 0 {
 		return Interval{0, 1}
 	}
-	n, p := float64(s.N), s.Rate()
+	n := float64(s.N)
+	p := s.Rate()
 	scale := 1 + z*z/n
 	centre := (p + z*z/(2*n)) / scale
 	half := z * math.Sqrt(p*(1-p)/n+z*z/(4*n*n)) / scale
@@ -54,6 +55,18 @@ func (s Share) Wilson() Interval {
 		in[1] = 1
 	}
 	return in
+}
+
+// Rest is the share of the other trials.
+func (s Share) Rest() Share { return Share{s.N - s.K, s.N} }
+
+// Range is the one span of rates that a person is shown: up to the upper bound
+// if K is 0, and else the Wilson interval.
+func (s Share) Range() Interval {
+	if s.K == 0 {
+		return Interval{0, s.UpperBound()}
+	}
+	return s.Wilson()
 }
 
 // UpperBound is the one-sided Clopper-Pearson upper bound on the rate.
@@ -107,7 +120,8 @@ func Significant(p float64) bool { return p < alpha-rounding }
 
 // Newcombe is the hybrid score interval for a's rate minus b's.
 func Newcombe(a, b Share) Interval {
-	pa, pb, wa, wb := a.Rate(), b.Rate(), a.Wilson(), b.Wilson()
+	pa, pb := a.Rate(), b.Rate()
+	wa, wb := a.Wilson(), b.Wilson()
 	return Interval{
 		pa - pb - math.Hypot(pa-wa[0], wb[1]-pb),
 		pa - pb + math.Hypot(wa[1]-pa, pb-wb[0]),
@@ -121,7 +135,8 @@ func Holm(ps []float64) []float64 {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(ps[a], ps[b]) })
-	adjusted, highest := make([]float64, len(ps)), 0.0
+	adjusted := make([]float64, len(ps))
+	highest := 0.0
 	for rank, i := range order {
 		highest = max(highest, min(1, ps[i]*float64(len(ps)-rank)))
 		adjusted[i] = highest

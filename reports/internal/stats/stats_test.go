@@ -79,3 +79,26 @@ func TestUpperBoundMeetsItsDefinition(t *testing.T) {
 		}
 	})
 }
+
+func TestTrend(t *testing.T) {
+	for _, c := range []struct {
+		name   string
+		counts []int
+		want   float64
+	}{
+		// By hand: z = (20 - 0.5) / sqrt(0.16 * 200).
+		{"on a line", []int{10, 20, 30}, 0.000283},
+		// By hand: t = sqrt(3) with one degree of freedom, whose tail is 1/6.
+		{"scattered", []int{0, 40, 40}, 1.0 / 6},
+		{"always 0", []int{0, 0, 0}, 1},
+		{"too few", []int{0, 50}, 1},
+	} {
+		var shares []Share
+		for _, k := range c.counts {
+			shares = append(shares, Share{k, 100})
+		}
+		if got := Trend(shares); math.Abs(got/c.want-1) > 0.005 {
+			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
+		}
+	}
+}

@@ -1,42 +1,131 @@
 package verdict
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"time"
 
+	"github.com/wedge-k8s/wedge/reports/internal/runfolder"
 	"github.com/wedge-k8s/wedge/reports/internal/stats"
-	"github.com/wedge-k8s/wedge/reports/journal"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
-// Baseline sets an arm against the same arm of earlier runs.
-type Baseline struct {
-	// Trend runs from the oldest baseline to this run. The test is between its last two points.
-	Trend []Point `json:"trend"`
-	// P is Fisher's, for this run being worse, and AdjustedP is after Holm's
-	// correction. Both are nil for a control, which is drawn but not tested.
-	P          *float64 `json:"p,omitempty"`
-	AdjustedP  *float64 `json:"adjustedP,omitempty"`
-	Regression bool     `json:"regression"`
+// Earlier is a run that another is compared with, judged and without its trials.
+type Earlier struct {
+	run     record.Run
+	results []Result
+	// incomplete says that the run lacks a part of its plan.
+	incomplete bool
 }
 
-// Point is an arm's share of bad trials in one run: those that stuck or, in an
-// arm that repairs, those that did not heal.
-type Point struct {
-	Started time.Time `json:"started"`
-	Version string    `json:"version"`
-	stats.Share
-	Interval stats.Interval `json:"interval"`
+// NewEarlier keeps what a comparison needs of a run.
+func NewEarlier(r *runfolder.Records) Earlier {
+	rep := Judge(r)
+	return Earlier{run: r.Run, results: rep.Results, incomplete: len(rep.Incomplete) > 0}
 }
 
-func point(run record.Run, arm Arm) Point {
-	bad := arm.StuckShare()
-	if healed := arm.HealedShare(); arm.Repairs() {
-		bad = stats.Share{K: healed.N - healed.K, N: healed.N}
+// Baselines says which earlier runs a report was compared with.
+type Baselines struct {
+	Runs int `json:"runs"`
+	// First and Last are when the oldest and the newest started.
+	First time.Time `json:"first"`
+	Last  time.Time `json:"last"`
+}
+
+// armInRun is an arm as one run had it.
+type armInRun struct {
+	Arm
+	started    time.Time
+	incomplete bool
+}
+
+// compare gives each arm its histories, and tests them.
+func (r *Report) compare(run record.Run, earlier []Earlier) {
+	if len(earlier) == 0 {
+		return
 	}
-	return Point{Started: run.Started, Version: arm.Subject.Version, Share: bad, Interval: bad.Wilson()}
+	earlier = r.distinct(run, earlier)
+	var findings, drifts []*History
+	used := map[time.Time]bool{}
+	for i, c := range run.Cases {
+		result := r.Results[i]
+		compared := false
+		for k := range result.Arms {
+			arm := &result.Arms[k]
+			runs := pastOf(c, result, *arm, earlier)
+			if len(runs) == 0 || arm.Trials == 0 {
+				continue
+			}
+			for _, past := range runs {
+				used[past.started] = true
+			}
+			runs = append(runs, armInRun{*arm, run.Started, len(r.Incomplete) > 0})
+			arm.Baseline = newHistory(runs, Arm.Bad)
+			arm.Followed = otherHistories(runs)
+			compared = compared || arm.Baseline != nil
+			switch {
+			case arm.Baseline == nil:
+			case arm.Arm != record.Unfixed || len(result.Arms) == 1:
+				findings = append(findings, arm.Baseline)
+			default:
+				// A control is meant to stick. A change either way says that the machine has changed.
+				control := newHistory(runs, Arm.Bad)
+				control.eitherWay = true
+				arm.Followed = slices.Insert(arm.Followed, 0, control)
+			}
+			drifts = append(drifts, arm.Followed...)
+		}
+		if !compared {
+			r.Warn("%s was not compared: no baseline has trials of its arms with the same timing, cluster, schedule and parameters.", c.ID)
+		}
+	}
+	testTogether(findings)
+	testTogether(drifts)
+	for _, h := range findings {
+		h.Regression = h.Moved != ""
+	}
+	r.warnOfDrifts()
+	if starts := slices.SortedFunc(maps.Keys(used), time.Time.Compare); len(starts) > 0 {
+		r.Baselines = &Baselines{Runs: len(starts), First: starts[0], Last: starts[len(starts)-1]}
+	}
+}
+
+// distinct puts the earlier runs in order, and leaves out repeats.
+func (r *Report) distinct(run record.Run, earlier []Earlier) []Earlier {
+	var all []Earlier
+	seen := map[string]bool{runfolder.Identity(run): true}
+	for _, e := range earlier {
+		if seen[runfolder.Identity(e.run)] {
+			r.Warn("A baseline that repeats this run or another baseline was left out.")
+			continue
+		}
+		seen[runfolder.Identity(e.run)] = true
+		all = append(all, e)
+	}
+	slices.SortStableFunc(all, func(a, b Earlier) int { return a.run.Started.Compare(b.run.Started) })
+	return all
+}
+
+// pastOf finds an arm in each earlier run that has trials of it.
+func pastOf(c record.Case, result Result, arm Arm, earlier []Earlier) []armInRun {
+	var runs []armInRun
+	for _, e := range earlier {
+		i := slices.IndexFunc(e.run.Cases, func(old record.Case) bool { return old.ID == c.ID && sameFault(c, old) })
+		if i < 0 {
+			continue
+		}
+		old := e.results[i].Arm(arm.Arm)
+		if old == nil && arm.TestsFix() {
+			// Tonight's candidate may follow a night of the fixed release, or the reverse.
+			if d := e.results[i].Deciding(); d.TestsFix() && d.Mitigation == arm.Mitigation && result.Arm(d.Arm) == nil {
+				old = &d
+			}
+		}
+		if old != nil && old.Trials > 0 {
+			runs = append(runs, armInRun{*old, e.run.Started, e.incomplete})
+		}
+	}
+	return runs
 }
 
 // sameFault says whether two cases expose a subject to the same fault. The
@@ -52,69 +141,28 @@ func sameFault(a, b record.Case) bool {
 		maps.Equal(a.Set, b.Set) && slices.Equal(steps(a), steps(b))
 }
 
-// compare tests each arm against the latest baseline that has it.
-func (r *Report) compare(run record.Run, baselines []*journal.Records) {
-	baselines = slices.Clone(baselines)
-	slices.SortStableFunc(baselines, func(a, b *journal.Records) int { return a.Run.Started.Compare(b.Run.Started) })
-	seen := map[string]bool{run.ID: true}
-	for _, b := range baselines {
-		if seen[b.Run.ID] && b.Run.ID != "" {
-			r.Warnings = append(r.Warnings, "A baseline that repeats this run or another baseline was left out.")
+// otherHistories follows each outcome that the stuck rate leaves out, if the arm has ever had it.
+func otherHistories(runs []armInRun) []*History {
+	var all []*History
+	for _, outcome := range []record.Outcome{record.Stalled, record.Missed, record.Error} {
+		if !slices.ContainsFunc(runs, func(run armInRun) bool { return run.of(outcome) > 0 }) {
 			continue
 		}
-		seen[b.Run.ID] = true
-		r.addPoints(run, b)
+		all = append(all, newHistory(runs, func(a Arm) Fraction {
+			return Fraction{Share: stats.Share{K: a.of(outcome), N: a.Trials}, Of: string(outcome)}
+		}))
 	}
-	var tested []*Baseline
-	var ps []float64
-	for _, result := range r.Results {
-		compared := false
-		for _, arm := range result.Arms {
-			b := arm.Baseline
-			if b == nil {
-				continue
-			}
-			compared = true
-			before, now := b.Trend[len(b.Trend)-1], point(run, arm)
-			b.Trend = append(b.Trend, now)
-			// A control is meant to stick, unless it is all that the run looks at.
-			if arm.Arm != record.Unfixed || len(result.Arms) == 1 {
-				tested, ps = append(tested, b), append(ps, stats.Fisher(now.Share, before.Share))
-			}
-		}
-		if !compared && len(baselines) > 0 {
-			r.Warnings = append(r.Warnings, fmt.Sprintf(
-				"%s was not compared: no baseline has trials of its arms with the same timing, cluster, schedule and parameters.", result.Case))
-		}
-	}
-	for i, adjusted := range stats.Holm(ps) {
-		tested[i].P, tested[i].AdjustedP, tested[i].Regression = &ps[i], &adjusted, stats.Significant(adjusted)
-	}
+	return all
 }
 
-func (r *Report) addPoints(run record.Run, baseline *journal.Records) {
-	earlier := Judge(baseline)
-	for i, c := range run.Cases {
-		j := slices.IndexFunc(baseline.Run.Cases, func(old record.Case) bool { return old.ID == c.ID && sameFault(c, old) })
-		if j < 0 {
-			continue
-		}
-		for k := range r.Results[i].Arms {
-			arm := &r.Results[i].Arms[k]
-			old := earlier.Results[j].Arm(arm.Arm)
-			if old == nil && arm.TestsFix() {
-				// Tonight's candidate may follow a night of the fixed release, or the reverse.
-				if d := earlier.Results[j].Deciding(); d.TestsFix() && d.Mitigation == arm.Mitigation && r.Results[i].Arm(d.Arm) == nil {
-					old = &d
+func (r *Report) warnOfDrifts() {
+	for _, result := range r.Results {
+		for _, arm := range result.Arms {
+			for _, h := range arm.Followed {
+				if h.Moved != "" {
+					r.Warn("In the %s arm of %s, %s.", arm.Arm, result.Case, h.Change())
 				}
 			}
-			if old == nil || point(baseline.Run, *old).N == 0 || point(run, *arm).N == 0 {
-				continue
-			}
-			if arm.Baseline == nil {
-				arm.Baseline = &Baseline{}
-			}
-			arm.Baseline.Trend = append(arm.Baseline.Trend, point(baseline.Run, *old))
 		}
 	}
 }

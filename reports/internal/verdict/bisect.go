@@ -36,19 +36,22 @@ func bisect(results []Result) *Bisect {
 		version := cmp.Or(arm.Subject.Version, r.Case)
 		switch {
 		case arm.Verdict != Fixed && arm.Verdict != NotFixed:
-			b.Skipped, b.unfinished = append(b.Skipped, version), b.unfinished || arm.Untried()
+			b.Skipped = append(b.Skipped, version)
+			b.unfinished = b.unfinished || arm.Untried()
 			continue
 		case before == nil || before.Verdict == arm.Verdict:
-			before, b.After, b.Skipped, b.unfinished = arm, version, nil, false
-			b.Answer = "Every version that was judged got stuck."
+			before = arm
+			b = &Bisect{After: version, Answer: "Every version that was judged got stuck."}
 			if arm.Verdict == Fixed {
 				b.Answer = "No version that was judged got stuck."
 			}
 			continue
 		case arm.Verdict == Fixed:
-			b.FirstFixed, b.Answer = version, "The first fixed version is "
+			b.FirstFixed = version
+			b.Answer = "The first fixed version is "
 		default:
-			b.FirstBroken, b.Answer = version, "The first broken version is "
+			b.FirstBroken = version
+			b.Answer = "The first broken version is "
 		}
 		b.Answer += fmt.Sprintf("%s: %s. Before it, %s: %s.", version, arm.Evidence(), b.After, before.Evidence())
 		if b.Skipped != nil {

@@ -5,43 +5,32 @@ import (
 	"fmt"
 	"slices"
 
+	"go.yaml.in/yaml/v3"
+
+	"github.com/wedge-k8s/wedge/reports/internal/runfolder"
 	"github.com/wedge-k8s/wedge/reports/internal/stats"
-	"github.com/wedge-k8s/wedge/reports/journal"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // Judge makes the report of a run, and compares it with any earlier ones.
-func Judge(r *journal.Records, baselines ...*journal.Records) *Report {
+func Judge(r *runfolder.Records, earlier ...Earlier) *Report {
 	run := r.Run
 	rep := &Report{
-		Schema: Schema, Seed: run.Seed, Command: run.Command, Wedge: run.Wedge, Started: run.Started,
-		Machine: run.Machine, Shards: max(run.Shards, 1), MaxRate: run.MaxRate,
-		MissingShards: r.MissingShards, Warnings: slices.Clone(r.Warnings), Results: []Result{},
+		Schema: Schema, Seed: run.Seed, Command: run.Command, Question: run.Question, Wedge: run.Wedge, Started: run.Started,
+		Machine: run.Machine, Shards: max(run.Shards, 1), MaxRate: run.MaxRate, Search: run.Search,
+		MissingShards: r.MissingShards(), Warnings: slices.Clone(r.Warnings()), Results: []Result{},
 	}
 	tallies := tallyAll(r.Trials)
 	for _, c := range run.Cases {
 		rep.Results = append(rep.Results, judgeCase(r, c, tallies))
 	}
-	if len(r.MissingShards) > 0 {
-		missing := journal.MissingShards(r.MissingShards, run.Shards)
-		rep.Incomplete = []string{missing}
-		rep.Warnings = slices.DeleteFunc(rep.Warnings, func(w string) bool { return w == missing })
-	} else if done, planned := progress(r, rep); done < planned {
-		rep.Incomplete = []string{fmt.Sprintf("Only %d of %d planned trials were recorded; --resume runs the rest.", done, planned)}
-	}
-	// A timed run plans no number of trials, but a shard without any is as good as missing.
-	for _, shard := range r.IdleShards {
-		if run.For > 0 && run.Shards > 1 {
-			rep.Incomplete = append(rep.Incomplete, fmt.Sprintf("Shard %d of %d recorded no trial.", shard, run.Shards))
-		}
-	}
-	rep.compare(run, baselines)
 	rep.Sweeps = sweeps(rep.Results)
-	if run.Command == commandBisect {
-		if rep.Bisect = bisect(rep.Results); rep.Bisect.unfinished {
-			rep.Incomplete = append(rep.Incomplete, "The bisect stopped before it had tried every version that matters.")
-		}
+	if run.Question == record.WhichVersion {
+		rep.Bisect = bisect(rep.Results)
 	}
+	rep.Incomplete = gaps(r, rep)
+	rep.warnOfMissingWitnesses()
+	rep.compare(run, earlier)
 	for n, result := range rep.Results {
 		rep.Results[n].incomplete = len(rep.Incomplete) > 0
 		for i, arm := range result.Arms {
@@ -52,24 +41,7 @@ func Judge(r *journal.Records, baselines ...*journal.Records) *Report {
 	return rep
 }
 
-// progress counts the trials of a plan that fixes their number. A run that is
-// stopped when it looks good must not pass. The other commands stop arms early
-// by design, and the rules allow for that.
-func progress(r *journal.Records, rep *Report) (done, planned int) {
-	if r.Run.For > 0 || !slices.Contains([]string{"run", "replay", commandSweep}, r.Run.Command) {
-		return 0, 0
-	}
-	for _, result := range rep.Results {
-		for _, arm := range result.Arms {
-			if s, _ := r.Setup(result.Case, arm.Arm); s.CannotRun == "" && s.NotApplicable == "" {
-				done, planned = done+min(arm.Trials, r.Run.Trials), planned+r.Run.Trials
-			}
-		}
-	}
-	return done, planned
-}
-
-func judgeCase(r *journal.Records, c record.Case, tallies tallies) Result {
+func judgeCase(r *runfolder.Records, c record.Case, tallies tallies) Result {
 	result := Result{
 		Case: c.ID, Scenario: c.Scenario, Summary: c.Summary, Victim: c.Victim, Links: c.Links,
 		Timing: c.Timing, Cluster: c.Cluster, Set: c.Set, Varied: c.Varied, Arms: []Arm{},
@@ -78,26 +50,33 @@ func judgeCase(r *journal.Records, c record.Case, tallies tallies) Result {
 	result.Expected, _ = Parse(cmp.Or(r.Run.Expect[c.ID], r.Run.Expect[c.Scenario]))
 	if c.Schedule != nil {
 		result.Schedule = c.Schedule.Name
+		result.NoWitness = !hasWitness(c.Schedule)
 	}
 	var control *Counts
 	if slices.Contains(c.Arms, record.Unfixed) {
 		control = &tallies.of(c.ID, record.Unfixed).Counts
 	}
+	controlSetup, _ := r.Setup(c.ID, record.Unfixed)
 	for _, name := range record.Arms() {
 		if !slices.Contains(c.Arms, name) {
 			continue
 		}
 		t := tallies.of(c.ID, name)
+		setup, recorded := r.Setup(c.ID, name)
 		arm := measure(name, c, t, control)
-		e := evidence{Counts: t.Counts, stalledAfterRepair: t.stalledAfterRepair, control: control, maxRate: r.Run.MaxRate}
-		if s, ok := r.Setup(c.ID, name); ok {
-			e.setup = &s
-			arm.Subject, arm.Upgrade, arm.Others = s.Subject, s.Upgrade, s.Others
-			arm.Kubernetes, arm.Mitigation = s.Kubernetes, s.Mitigation
+		arm.Programs = ProgramsOf(c, setup)
+		arm.noWitness = result.NoWitness
+		e := evidence{
+			Counts: t.Counts, stalledAfterRepair: t.stalledAfterRepair, swap: r.Swap(c.ID, name),
+			control: control, sameAsControl: runAlike(setup, controlSetup), maxRate: r.Run.MaxRate,
 		}
-		arm.Subject.Name = cmp.Or(arm.Subject.Name, c.Subject)
+		if recorded {
+			e.setup = &setup
+		}
 		ruled := rule(arm, e)
-		arm.Verdict, arm.Reason, arm.TrialsNeeded = ruled.verdict, ruled.reason, ruled.trialsNeeded
+		arm.Verdict = ruled.verdict
+		arm.Reason = ruled.reason
+		arm.TrialsNeeded = ruled.trialsNeeded
 		result.Arms = append(result.Arms, arm)
 	}
 	result.Verdict = result.Deciding().Verdict
@@ -122,4 +101,30 @@ func measure(name record.Arm, c record.Case, t *tally, control *Counts) Arm {
 		arm.Steps = t.steps(c.Schedule.Steps)
 	}
 	return arm
+}
+
+// hasWitness reads the schedule itself, since the first release recorded every
+// trial of a schedule without a witness as witnessed.
+func hasWitness(s *record.Schedule) bool {
+	var fields struct{ Witness []yaml.Node }
+	return yaml.Unmarshal([]byte(s.YAML), &fields) == nil && len(fields.Witness) > 0
+}
+
+func (r *Report) warnOfMissingWitnesses() {
+	var scenarios []string
+	for _, result := range r.Results {
+		passed := slices.ContainsFunc(result.Arms, func(a Arm) bool { return a.TestsFix() && a.Verdict.Good() })
+		if result.NoWitness && passed && !slices.Contains(scenarios, result.Scenario) {
+			scenarios = append(scenarios, result.Scenario)
+			r.Warn("The schedule of %s has no witness. Its clean trials show that every step fired, and not that the subject met the race.", result.Scenario)
+		}
+	}
+}
+
+// Warn adds a warning, unless the report has it already.
+func (r *Report) Warn(format string, args ...any) {
+	warning := fmt.Sprintf(format, args...)
+	if !slices.Contains(r.Warnings, warning) {
+		r.Warnings = append(r.Warnings, warning)
+	}
 }

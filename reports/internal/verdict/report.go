@@ -12,14 +12,17 @@ const Schema = "wedge.report/v1"
 
 // Report is the content of report.json.
 type Report struct {
-	Schema  string         `json:"schema"`
-	Seed    int64          `json:"seed"`
-	Command string         `json:"command"`
-	Wedge   string         `json:"wedge"`
-	Started time.Time      `json:"started"`
-	Machine record.Machine `json:"machine"`
-	Shards  int            `json:"shards"`
-	MaxRate float64        `json:"maxRate,omitempty"`
+	Schema    string          `json:"schema"`
+	Seed      int64           `json:"seed"`
+	Command   string          `json:"command"`
+	Question  record.Question `json:"question"`
+	Wedge     string          `json:"wedge"`
+	Started   time.Time       `json:"started"`
+	Machine   record.Machine  `json:"machine"`
+	Shards    int             `json:"shards"`
+	MaxRate   float64         `json:"maxRate,omitempty"`
+	Search    *record.Search  `json:"search,omitempty"`
+	Baselines *Baselines      `json:"baselines,omitempty"`
 	// Exit is what [Report.ExitStatus] gave when the report was made.
 	Exit int `json:"exitStatus"`
 	// Incomplete says which parts of the plan are absent. Such a run never passes.
@@ -33,16 +36,18 @@ type Report struct {
 
 // Result is the judgement of one case.
 type Result struct {
-	Case     string            `json:"case"`
-	Scenario string            `json:"scenario"`
-	Summary  string            `json:"summary,omitempty"`
-	Victim   string            `json:"victim,omitempty"`
-	Links    []string          `json:"links,omitempty"`
-	Timing   record.Timing     `json:"timing"`
-	Cluster  string            `json:"cluster"`
-	Schedule string            `json:"schedule,omitempty"`
-	Set      map[string]string `json:"set,omitempty"`
-	Varied   string            `json:"varied,omitempty"`
+	Case     string        `json:"case"`
+	Scenario string        `json:"scenario"`
+	Summary  string        `json:"summary,omitempty"`
+	Victim   string        `json:"victim,omitempty"`
+	Links    []string      `json:"links,omitempty"`
+	Timing   record.Timing `json:"timing"`
+	Cluster  string        `json:"cluster"`
+	Schedule string        `json:"schedule,omitempty"`
+	// NoWitness says that the schedule names nothing that shows that the subject met the race.
+	NoWitness bool              `json:"noWitness,omitempty"`
+	Set       map[string]string `json:"set,omitempty"`
+	Varied    string            `json:"varied,omitempty"`
 	// Verdict is that of [Result.Deciding].
 	Verdict Verdict `json:"verdict"`
 	// Expected is the verdict that the user accepts.
@@ -64,23 +69,24 @@ type Arm struct {
 	// Status is what the verdict means for the exit status.
 	Status Status `json:"status"`
 
-	Subject    record.Binary   `json:"subject"`
-	Upgrade    *record.Binary  `json:"upgrade,omitempty"`
-	Kubernetes string          `json:"kubernetes"`
-	Others     []record.Binary `json:"others,omitempty"`
-	Mitigation string          `json:"mitigation,omitempty"`
-
+	Programs
 	Counts
 	// Rate is the stuck rate, and nil when no trial counts towards it.
 	Rate       *float64       `json:"rate"`
 	Interval   stats.Interval `json:"interval"`
 	UpperBound float64        `json:"upperBound"`
 
-	Control  *Comparison `json:"control,omitempty"`
-	Repair   *Repair     `json:"repair,omitempty"`
-	Baseline *Baseline   `json:"baseline,omitempty"`
-	Steps    []Step      `json:"steps,omitempty"`
-	Reasons  []Reason    `json:"reasons,omitempty"`
+	Control *Comparison `json:"control,omitempty"`
+	Repair  *Repair     `json:"repair,omitempty"`
+	// Baseline is the history of [Arm.Bad]. Followed has those whose change is
+	// only a warning: of the outcomes that it leaves out, and of a control's rate.
+	Baseline *History   `json:"baseline,omitempty"`
+	Followed []*History `json:"followed,omitempty"`
+	Steps    []Step     `json:"steps,omitempty"`
+	Reasons  []Reason   `json:"reasons,omitempty"`
+
+	// noWitness repeats what the result says, for evidence that is quoted without it.
+	noWitness bool
 }
 
 // Status is an arm's part in the exit status.
@@ -106,12 +112,28 @@ type Counts struct {
 	Errors  int `json:"errors"`
 }
 
-// StuckShare is the fraction behind the stuck rate.
+func (c Counts) of(outcome record.Outcome) int {
+	switch outcome {
+	case record.Stuck:
+		return c.Stuck
+	case record.Clean:
+		return c.Clean
+	case record.Healed:
+		return c.Healed
+	case record.Stalled:
+		return c.Stalled
+	case record.Missed:
+		return c.Missed
+	}
+	return c.Errors
+}
+
+// StuckShare is the share behind the stuck rate.
 func (c Counts) StuckShare() stats.Share {
 	return stats.Share{K: c.Stuck, N: c.Stuck + c.Clean + c.Healed}
 }
 
-// HealedShare is the fraction behind the repair's rate.
+// HealedShare is the share behind the repair's rate.
 func (c Counts) HealedShare() stats.Share {
 	return stats.Share{K: c.Healed, N: c.Healed + c.Stuck + c.Stalled}
 }
@@ -183,6 +205,9 @@ func (r Result) Deciding() Arm {
 
 // Untried says whether the run never came to the arm.
 func (a Arm) Untried() bool { return a.Reason == noTrials }
+
+// Regressed says whether the arm is significantly worse than in earlier runs.
+func (a Arm) Regressed() bool { return a.Baseline != nil && a.Baseline.Regression }
 
 // Repairs says whether the arm lets the subject stick and then tries to free it.
 func (a Arm) Repairs() bool { return a.Arm == record.Remediated || a.Arm == record.Upgraded }

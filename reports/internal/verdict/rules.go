@@ -14,10 +14,15 @@ type evidence struct {
 	Counts
 	// stalledAfterRepair counts the stalled trials in which a repair had been made.
 	stalledAfterRepair int
-	// setup is nil if the arm was never set up, and control if the case has no unfixed arm.
-	setup   *record.Setup
+	// setup is nil if the arm was never set up.
+	setup *record.Setup
+	// swap says how the arm's subject changed when the run was resumed, if it did.
+	swap string
+	// control is nil if the case has no unfixed arm.
 	control *Counts
-	maxRate float64
+	// sameAsControl says that the arm runs just what the control runs.
+	sameAsControl bool
+	maxRate       float64
 }
 
 type ruling struct {
@@ -40,6 +45,8 @@ func rule(arm Arm, e evidence) ruling {
 		return ruling{verdict: NotFixed}
 	case e.Stuck > 0:
 		return ruling{verdict: Reproduced}
+	case e.swap != "":
+		return inconclusive("it was set up twice, and %s", e.swap)
 	case e.setup != nil && e.setup.NotApplicable != "":
 		return ruling{verdict: NotApplicable, reason: e.setup.NotApplicable}
 	case e.setup != nil && e.setup.CannotRun != "":
@@ -60,6 +67,10 @@ func ruleOnRepair(e evidence) ruling {
 		return inconclusive("%d of %d trials stalled before any repair", e.Stalled, e.Trials)
 	case e.Healed == 0:
 		return inconclusive("no trial got as far as a repair (%s)", e.Counts)
+	case e.tooManyLost():
+		return inconclusive("more than 10%% of its trials tested nothing (%s)", e.Counts)
+	case e.setup == nil:
+		return inconclusive("the records do not say what it ran")
 	}
 	return ruling{verdict: Healed}
 }
@@ -82,12 +93,14 @@ func ruleOnFix(e evidence) ruling {
 		return inconclusive("the control never got stuck (%s), so clean trials show nothing", *e.control)
 	case e.control.tooManyLost():
 		return inconclusive("more than 10%% of the control's trials tested nothing (%s)", *e.control)
+	case e.sameAsControl:
+		return inconclusive("it runs just what the control runs, and the control got stuck (%s)", *e.control)
 	}
 	own, control := e.StuckShare(), e.control.StuckShare()
 	var r ruling
 	switch p := stats.Fisher(control, own); {
 	case !stats.Significant(p):
-		r = inconclusive("%d/%d stuck against the control's %d/%d could be chance (p = %.2g)", own.K, own.N, control.K, control.N, p)
+		r = inconclusive("%s against the control's %s could be chance (p = %.2g)", e.StuckFraction(), e.control.StuckFraction(), p)
 		r.trialsNeeded = max(stats.TrialsToSeparate(control), min(own.N, control.N)+1)
 	case e.maxRate > 0 && !own.Below(e.maxRate):
 		r = inconclusive("%d clean trials leave a stuck rate of up to %s possible, and --max-rate is %s", own.N, Bound(own.UpperBound()), Percent(e.maxRate))

@@ -9,13 +9,6 @@ const (
 	ExitInconclusive = 3
 )
 
-// The commands whose reports answer another question than "is it fixed?".
-const (
-	commandBisect  = "bisect"
-	commandSweep   = "sweep"
-	commandExplore = "explore"
-)
-
 // ExitStatus is 1 for a finding, else 3 if something is undecided or absent or
 // nothing was judged, else 0.
 func (r *Report) ExitStatus() int {
@@ -25,7 +18,7 @@ func (r *Report) ExitStatus() int {
 			seen[arm.Status] = true
 		}
 	}
-	foundNothing := r.Command == commandExplore && len(r.Results) == 0
+	foundNothing := r.Question == record.IsThereABug && len(r.Results) == 0
 	switch {
 	case seen[Fail]:
 		return ExitFinding
@@ -37,28 +30,26 @@ func (r *Report) ExitStatus() int {
 
 func (r *Report) status(result Result, arm Arm) Status {
 	switch {
-	case arm.Baseline != nil && arm.Baseline.Regression:
+	case arm.Regressed():
 		return Fail
 	case arm.Verdict == NotApplicable:
 		return Ignored
 	case arm.Verdict == result.Expected:
 		return Pass
-	case r.Command == commandBisect && r.Bisect.Found():
+	case r.Bisect.Found():
 		if arm.Verdict == Inconclusive {
 			return Ignored
 		}
 		return Pass
-	case r.Command == commandBisect && arm.Trials == 0:
+	case r.Question == record.WhichVersion && arm.Untried():
 		return Ignored
-	case r.Command == commandExplore && arm.Stuck > 0:
+	case r.Question == record.IsThereABug && arm.Stuck > 0:
 		return Fail
 	case arm.Verdict.Finding():
 		return Fail
 	case arm.Verdict.Good():
 		return Pass
-	case r.Command == commandExplore && arm.measured():
-		return Pass
-	case r.Command == commandSweep && arm.measured() && r.reproduced(result.Scenario):
+	case r.Question == record.WhichValues && arm.measured() && r.reproduced(result.Scenario):
 		// A value at which nothing sticks is half of a sweep's answer.
 		if control := result.Arm(record.Unfixed); control != nil && control.Stuck == 0 {
 			return Pass

@@ -29,8 +29,13 @@ type SweepPoint struct {
 	// X is the value as a number, in seconds for a duration. Unless every value is one, it is the point's rank.
 	X float64 `json:"x"`
 	stats.Share
+	// LeftOut counts the trials that are in neither part of the share.
+	LeftOut  int            `json:"leftOut,omitempty"`
 	Interval stats.Interval `json:"interval"`
 }
+
+// Fraction is as in "3/17 (2 left out)".
+func (p SweepPoint) Fraction() string { return Point{Share: p.Share, LeftOut: p.LeftOut}.Fraction("") }
 
 func sweeps(results []Result) []Sweep {
 	var all []Sweep
@@ -43,9 +48,12 @@ func sweeps(results []Result) []Sweep {
 				return s.Scenario == r.Scenario && s.Parameter == r.Varied && s.Arm == arm.Arm
 			})
 			if i < 0 {
-				i, all = len(all), append(all, Sweep{Scenario: r.Scenario, Parameter: r.Varied, Arm: arm.Arm})
+				i = len(all)
+				all = append(all, Sweep{Scenario: r.Scenario, Parameter: r.Varied, Arm: arm.Arm})
 			}
-			all[i].Points = append(all[i].Points, SweepPoint{Case: r.Case, Value: r.Set[r.Varied], Share: arm.StuckShare(), Interval: arm.Interval})
+			share := arm.StuckShare()
+			point := SweepPoint{Case: r.Case, Value: r.Set[r.Varied], Share: share, LeftOut: arm.Trials - share.N, Interval: arm.Interval}
+			all[i].Points = append(all[i].Points, point)
 		}
 	}
 	for i := range all {
@@ -79,11 +87,13 @@ func window(parameter string, points []SweepPoint) string {
 	}
 	first, last := -1, -1
 	for i, p := range points {
-		if p.K > 0 {
-			if last = i; first < 0 {
-				first = i
-			}
+		if p.K == 0 {
+			continue
 		}
+		if first < 0 {
+			first = i
+		}
+		last = i
 	}
 	span := func(from, to int) string {
 		if from == to {
@@ -104,7 +114,8 @@ func window(parameter string, points []SweepPoint) string {
 	if gaps != nil {
 		text += ", though not at " + strings.Join(gaps, ", ")
 	}
-	opens, closes := "is already open at the lowest value judged", "is still open at the highest value judged"
+	opens := "is already open at the lowest value judged"
+	closes := "is still open at the highest value judged"
 	if first > 0 {
 		opens = fmt.Sprintf("opens between %s and %s", points[first-1].Value, points[first].Value)
 	}

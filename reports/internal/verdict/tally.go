@@ -79,16 +79,16 @@ func (t *tally) add(trial *record.Trial) {
 		t.Errors++
 		outcome = record.Error
 	}
-	key := string(outcome) + gist(trial.Reason)
+	key := string(outcome) + withoutNumbers(trial.Reason)
 	if t.groups[key] == nil {
 		t.groups[key] = &Reason{Outcome: outcome, Trial: trial.ID, Text: trial.Reason}
 	}
 	t.groups[key].Count++
 }
 
-// gist is a reason's first line without the words that have digits, which are
-// the names, ports and times in which alike trials differ.
-func gist(reason string) string {
+// withoutNumbers is a reason's first line without the words that have digits,
+// which are the names, ports and times in which alike trials differ.
+func withoutNumbers(reason string) string {
 	first, _, _ := strings.Cut(reason, "\n")
 	var b strings.Builder
 	for word := range strings.FieldsSeq(first) {

@@ -17,6 +17,7 @@ type run = reportstest.Run
 
 func TestVerdicts(t *testing.T) {
 	last := func(r *run) *record.Setup { return &r.Setups[len(r.Setups)-1] }
+	search := func(r *run) { r.Run.Question = record.IsThereABug }
 	expect := func(v string) func(*run) { return func(r *run) { r.Run.Expect = map[string]string{"s": v} } }
 	for _, c := range []struct {
 		name, control string
@@ -36,7 +37,14 @@ func TestVerdicts(t *testing.T) {
 		{"control never stuck", "50 clean", record.Fixed, "50 clean", nil, "inconclusive", 3, "the control never got stuck"},
 		{"no control", "-", record.Fixed, "50 clean", nil, "inconclusive", 3, "no unfixed arm"},
 		{"a stalled trial", "10 stuck", record.Fixed, "99 clean, 1 stalled", nil, "inconclusive", 3, "1 of 100 trials stalled"},
-		{"a tenth lost", "9 stuck, 1 error", record.Fixed, "9 clean, 1 missed", nil, "fixed", 0, "0/9 stuck"},
+		{"a tenth lost", "9 stuck, 1 error", record.Fixed, "9 clean, 1 missed", nil, "fixed", 0, "0/9 stuck (1 missed left out), rate below 28.4%"},
+		{"a control that mostly stalls", "4 stuck, 36 stalled", record.Fixed, "40 clean", nil, "fixed", 0, "control kueue v1, 4/4 stuck (36 stalled left out)"},
+		{"no witness", "10 stuck", record.Fixed, "10 clean", func(r *run) { r.Case("s").Schedule.YAML = "witness: []" }, "fixed", 0, "but with no witness"},
+		{"the control's own binary", "5 stuck, 95 clean", record.Candidate, "100 clean", func(r *run) { last(r).Subject = r.Setups[0].Subject }, "inconclusive", 3, "just what the control runs"},
+		{"that binary with an argument", "5 stuck", record.Candidate, "5 clean", func(r *run) {
+			last(r).Subject = r.Setups[0].Subject
+			last(r).Args = []string{"--safe"}
+		}, "fixed", 0, "kueue v1 [--safe]"},
 		{"more lost", "10 stuck", record.Fixed, "17 clean, 1 missed, 1 error", nil, "inconclusive", 3, "more than 10% of its trials"},
 		{"more lost in the control", "8 stuck, 1 error", record.Fixed, "10 clean", nil, "inconclusive", 3, "of the control's trials"},
 		{"no trials", "10 stuck", record.Fixed, "", nil, "inconclusive", 3, "no trial was recorded"},
@@ -53,17 +61,18 @@ func TestVerdicts(t *testing.T) {
 		{"better than expected", "10 stuck", record.Candidate, "10 clean", expect("not-fixed"), "fixed", 0, ""},
 		{"expected, but no control", "10 clean", record.Candidate, "1 stuck", expect("not-fixed"), "not-fixed", 3, ""},
 		{"another expected", "10 stuck", record.Candidate, "1 stuck", expect("inconclusive"), "not-fixed", 1, ""},
-		{"healed", "10 stuck", record.Remediated, "1 healed, 9 clean", nil, "healed", 0, "1/1 healed"},
+		{"healed", "10 stuck", record.Remediated, "1 healed, 9 clean", nil, "healed", 0, "1/1 healed (9 clean left out)"},
+		{"one healed and nine errors", "10 stuck", record.Remediated, "1 healed, 9 error", nil, "inconclusive", 3, "tested nothing (1 healed, 9 errors)"},
+		{"healed with a tenth lost", "10 stuck", record.Upgraded, "9 healed, 1 missed", nil, "healed", 0, "9/9 healed (1 missed left out)"},
+		{"healed with no set-up", "10 stuck", record.Remediated, "10 healed", func(r *run) { r.Setups = r.Setups[:1] }, "inconclusive", 3, "do not say what it ran"},
 		{"stayed stuck", "10 stuck", record.Upgraded, "9 healed, 1 stuck", nil, "not-healed", 1, "9/10 healed"},
 		{"stalled after the repair", "10 stuck", record.Remediated, "9 healed, 1 stalled", func(r *run) { r.Trials[19].Repairs = []string{"x"} }, "not-healed", 1, ""},
 		{"stalled before it", "10 stuck", record.Remediated, "9 healed, 1 stalled", nil, "inconclusive", 3, "stalled before any repair"},
 		{"nothing to heal", "10 stuck", record.Remediated, "10 clean", nil, "inconclusive", 3, ""},
-		{"a missing shard", "10 stuck", record.Fixed, "10 clean", func(r *run) { r.Run.Shards, r.MissingShards = 2, []int{1} }, "fixed", 3, "; incomplete run"},
-		{"stopped early", "10 stuck", record.Fixed, "10 clean", func(r *run) { r.Run.Trials = 11 }, "fixed", 3, ""},
-		{"qualify stops early", "5 stuck", record.Candidate, "29 clean", func(r *run) { r.Run.Trials, r.Run.Command = 29, "qualify" }, "fixed", 0, ""},
-		{"explore finds nothing", "-", record.Unfixed, "10 clean", func(r *run) { r.Run.Command = "explore" }, "inconclusive", 0, ""},
-		{"explore finds a bug", "-", record.Unfixed, "3 stuck", func(r *run) { r.Run.Command = "explore" }, "reproduced", 1, ""},
-		{"explore tests nothing", "-", record.Unfixed, "3 error", func(r *run) { r.Run.Command = "explore" }, "inconclusive", 3, ""},
+		{"stopped early", "10 stuck", record.Fixed, "10 clean", func(r *run) { r.Run.Trials = 11 }, "fixed", 3, "; incomplete run"},
+		{"a search's finding", "-", record.Unfixed, "3 stuck", search, "reproduced", 1, ""},
+		{"a finding that does not come again", "-", record.Unfixed, "10 clean", search, "inconclusive", 3, ""},
+		{"a finding that cannot be replayed", "-", record.Unfixed, "3 error", search, "inconclusive", 3, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r := reportstest.New("run")
@@ -219,21 +228,30 @@ func TestBisect(t *testing.T) {
 		exit     int
 	}{
 		{[]string{"", "1 stuck", "5 clean", "5 clean"}, "The first fixed version is v2: 0/5 stuck, rate below 45.1% with 95% confidence. Before it, v1: 1/1 stuck.", 0},
-		{[]string{"5 clean", "2 error", "1 stuck"}, "The change may have come in v1, which could not be judged.", 0},
+		{[]string{"5 clean", "5 error", "1 stuck"}, "The change may have come in v1, which could not be judged.", 0},
 		{[]string{"5 clean", "1 stuck"}, "The first broken version is v1", 0},
 		{[]string{"1 stuck", "", "1 stuck"}, "Every version that was judged got stuck.", 1},
 		{[]string{"1 stuck", "", "5 clean"}, "The change may have come in v1", 3},
 		{[]string{"5 clean", ""}, "No version that was judged got stuck.", 3},
+		{[]string{"5 clean", "cannot run"}, "No version that was judged got stuck.", 3},
+		{[]string{"5 clean", "", "5 clean"}, "No version that was judged got stuck.", 0},
+		{[]string{"1 stuck", "4 clean"}, "The first fixed version is v1", 3},
 		{[]string{"2 error", "2 error"}, "No version could be judged.", 3},
 	} {
 		r := reportstest.New("bisect")
+		r.Run.Trials = 5
 		for i, trials := range c.versions {
 			version := fmt.Sprint("v", i)
-			r.Arm("s@"+version, record.Unfixed, "v0", "5 stuck")
-			r.Arm("s@"+version, record.Candidate, version, trials)
+			r.Arm("s@"+version, record.Unfixed, "control", "5 stuck")
+			if trials == "cannot run" {
+				r.Arm("s@"+version, record.Candidate, version, "").CannotRun = "it does not build"
+			} else {
+				r.Arm("s@"+version, record.Candidate, version, trials)
+			}
 		}
-		rep := verdict.Judge(&r.Records)
-		if reportstest.Contains(t, rep.Bisect.Answer, c.answer); rep.ExitStatus() != c.exit {
+		rep := verdict.Judge(reportstest.Read(t, r.AsFirstRelease().Write(t, nil)))
+		reportstest.Contains(t, rep.Bisect.Answer, c.answer)
+		if rep.ExitStatus() != c.exit {
 			t.Errorf("%v: got exit %d, want %d", c.versions, rep.ExitStatus(), c.exit)
 		}
 	}

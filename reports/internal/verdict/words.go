@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/wedge-k8s/wedge/reports/record"
 )
@@ -26,18 +27,25 @@ func percent(rate float64, round func(float64) float64) string {
 	return strconv.FormatFloat(round(rate*100*scale)/scale, 'f', -1, 64) + "%"
 }
 
+// Date gives a time's day, in UTC.
+func Date(t time.Time) string { return t.UTC().Format(time.DateOnly) }
+
+// Duration is as in "5h" or "1m12s".
+func Duration(d time.Duration) string {
+	text := d.Round(time.Second).String()
+	text = strings.Replace(text, "m0s", "m", 1)
+	return strings.Replace(text, "h0m", "h", 1)
+}
+
 // String lists the outcomes that occurred, as in "9 clean, 1 error".
 func (c Counts) String() string {
 	var parts []string
-	for _, o := range []struct {
-		n    int
-		name record.Outcome
-	}{
-		{c.Stuck, record.Stuck}, {c.Clean, record.Clean}, {c.Healed, record.Healed},
-		{c.Stalled, record.Stalled}, {c.Missed, record.Missed}, {c.Errors, record.Error},
-	} {
-		if o.n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", o.n, o.name))
+	for _, outcome := range record.Outcomes() {
+		switch n := c.of(outcome); {
+		case n > 1 && outcome == record.Error:
+			parts = append(parts, fmt.Sprintf("%d errors", n))
+		case n > 0:
+			parts = append(parts, fmt.Sprintf("%d %s", n, outcome))
 		}
 	}
 	if parts == nil {
@@ -46,57 +54,22 @@ func (c Counts) String() string {
 	return strings.Join(parts, ", ")
 }
 
-// Name gives a binary's name and version, and says if it is a stand-in.
-func Name(b record.Binary) string {
-	name := strings.TrimSpace(b.Name + " " + b.Version)
-	if b.StandIn && !strings.Contains(name, "stand-in") {
-		name += " (stand-in)"
-	}
-	return name
-}
-
-// Runs says what the arm runs, with any upgrade or mitigation.
-func (a Arm) Runs() string {
-	text := Name(a.Subject)
-	if a.Upgrade != nil {
-		text += ", then " + Name(*a.Upgrade)
-	}
-	if a.Mitigation != "" {
-		text += " with a mitigation (" + a.Mitigation + ")"
-	}
-	return text
-}
-
 // Evidence is what must stand beside the arm's verdict: its counts with the
 // upper bound, or the reason that it has none.
 func (a Arm) Evidence() string {
-	stuck, healed := a.StuckShare(), a.HealedShare()
 	switch a.Verdict {
 	case Fixed, Mitigated:
-		return fmt.Sprintf("%d/%d stuck, rate below %s with 95%% confidence", stuck.K, stuck.N, Bound(a.UpperBound))
+		text := fmt.Sprintf("%s, rate below %s with 95%% confidence", a.StuckFraction(), Bound(a.UpperBound))
+		if a.noWitness {
+			text += ", but with no witness"
+		}
+		return text
 	case Reproduced, NotFixed:
-		return fmt.Sprintf("%d/%d stuck", stuck.K, stuck.N)
+		return a.StuckFraction().String()
 	case Healed, NotHealed:
-		return fmt.Sprintf("%d/%d healed", healed.K, healed.N)
+		return a.HealedFraction().String()
 	}
 	return a.Reason
-}
-
-// Change sets the arm against its baseline in words, and is empty if it was not tested.
-func (a Arm) Change() string {
-	b := a.Baseline
-	if b == nil || b.AdjustedP == nil {
-		return ""
-	}
-	what, finding := "stuck", "not significantly worse than the baseline"
-	if a.Repairs() {
-		what = "not healed"
-	}
-	if b.Regression {
-		finding = "regression"
-	}
-	before, now := b.Trend[len(b.Trend)-2], b.Trend[len(b.Trend)-1]
-	return fmt.Sprintf("%s: %d/%d %s, was %d/%d (adjusted p = %.2g)", finding, now.K, now.N, what, before.K, before.N, *b.AdjustedP)
 }
 
 // Line is the result in one line that stands by itself.
@@ -108,10 +81,10 @@ func (r Result) Line() string {
 	}
 	parts := []string{fmt.Sprintf("%s: %s: %s, %s", r.Case, verdict, d.Runs(), d.Evidence())}
 	for _, a := range r.Arms {
-		switch stuck := a.StuckShare(); {
+		switch {
 		case a.Arm == d.Arm:
 		case a.Arm == record.Unfixed:
-			parts = append(parts, fmt.Sprintf("control %s, %d/%d stuck", a.Runs(), stuck.K, stuck.N))
+			parts = append(parts, fmt.Sprintf("control %s, %s", a.Runs(), a.StuckFraction()))
 		case a.Verdict == Inconclusive || a.Verdict == NotApplicable:
 			parts = append(parts, fmt.Sprintf("%s arm %s", a.Arm, a.Verdict))
 		case a.Repairs():
@@ -119,8 +92,8 @@ func (r Result) Line() string {
 		default:
 			parts = append(parts, fmt.Sprintf("%s arm %s, %s", a.Arm, a.Runs(), a.Evidence()))
 		}
-		if a.Baseline != nil && a.Baseline.Regression {
-			parts = append(parts, fmt.Sprintf("%s arm %s", a.Arm, a.Change()))
+		if a.Regressed() {
+			parts = append(parts, fmt.Sprintf("%s arm %s", a.Arm, a.Baseline.Change()))
 		}
 	}
 	conditions := fmt.Sprintf("%s timing", r.Timing)

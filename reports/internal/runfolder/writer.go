@@ -1,4 +1,4 @@
-package journal
+package runfolder
 
 import (
 	"bytes"
@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/wedge-k8s/wedge/internal/filelock"
 	"github.com/wedge-k8s/wedge/reports/internal/redact"
@@ -20,6 +21,8 @@ import (
 // Writer appends to a run's folder, which it holds locked. It is safe for concurrent use.
 type Writer struct {
 	dir string
+	// duration is how long a timed run is to take.
+	duration time.Duration
 
 	mu     sync.Mutex
 	file   file
@@ -60,11 +63,12 @@ func Create(dir string, run record.Run) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{dir: dir, file: f, ledger: newLedger()}
+	w := &Writer{dir: dir, duration: run.For, file: f, ledger: newLedger()}
 	if !unstarted(f) {
 		return nil, errors.Join(used, w.Close())
 	}
-	if err = f.Truncate(0); err == nil {
+	err = f.Truncate(0)
+	if err == nil {
 		err = w.append(line{Run: &run})
 	}
 	if err == nil {
@@ -93,15 +97,16 @@ func Resume(dir string) (*Writer, *Records, error) {
 	} else if err != nil {
 		return nil, nil, err
 	}
-	w := &Writer{dir: dir, file: f}
 	c, err := parse(f)
 	if err == nil && c.torn {
-		err, c.torn = f.Truncate(c.size), false
+		err = f.Truncate(c.size)
+		c.torn = false
 	}
 	if err != nil {
-		return nil, nil, errors.Join(fmt.Errorf("%s: %w", dir, err), w.Close())
+		return nil, nil, errors.Join(fmt.Errorf("%s: %w", dir, err), f.Close())
 	}
-	c.dir, w.ledger, w.size = dir, c.ledger, c.size
+	c.dir = dir
+	w := &Writer{dir: dir, duration: c.run.For, file: f, ledger: c.ledger, size: c.size}
 	records, err := merge([]*contents{c})
 	if err != nil {
 		return nil, nil, errors.Join(err, w.Close())
@@ -117,12 +122,23 @@ func openLocked(dir string, flag int) (*filelock.File, error) {
 	return f, err
 }
 
-// Setup records what an arm runs. It refuses other binaries than those with
-// which the arm has recorded trials, as when `latest` moved before a resume.
+// Setup records what an arm runs. It refuses another subject than the one that
+// the arm was first set up with, as when `latest` moved before a resume. Once
+// the arm has trials, it refuses any other change too.
 func (w *Writer) Setup(s record.Setup) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if why := subjectsDiffer(w.ledger.first[armKey{s.Case, s.Arm}], s); why != "" {
+		return fmt.Errorf("the %s arm of %s was set up with another binary: %s", s.Arm, s.Case, why)
+	}
 	return w.append(line{Setup: &s})
+}
+
+// TimeUp records that a timed run has used all its time.
+func (w *Writer) TimeUp() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.append(line{TimeUp: &timeUp{For: w.duration, Trials: len(w.ledger.trials)}})
 }
 
 // Trial records a finished trial, and its artifacts unless kept is nil, less
@@ -162,10 +178,12 @@ func (w *Writer) append(ln line) error {
 	if err != nil {
 		return err
 	}
-	if data = append(data, '\n'); len(data) >= maxLine {
+	data = append(data, '\n')
+	if len(data) >= maxLine {
 		return fmt.Errorf("a record of %d bytes is too long for the journal", len(data))
 	}
-	if _, err = w.file.WriteAt(data, w.size); err == nil {
+	_, err = w.file.WriteAt(data, w.size)
+	if err == nil {
 		err = w.file.Sync()
 	}
 	if err != nil {
@@ -189,7 +207,8 @@ func (w *Writer) Close() error {
 		return nil
 	}
 	f := w.file
-	w.file, w.broken = nil, fmt.Errorf("recording in %s: %w", w.dir, fs.ErrClosed)
+	w.file = nil
+	w.broken = fmt.Errorf("recording in %s: %w", w.dir, fs.ErrClosed)
 	return f.Close()
 }
 

@@ -1,7 +1,8 @@
-package journal_test
+package runfolder_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,8 +13,8 @@ import (
 	"time"
 
 	"github.com/wedge-k8s/wedge/reports/internal/reportstest"
+	"github.com/wedge-k8s/wedge/reports/internal/runfolder"
 	"github.com/wedge-k8s/wedge/reports/internal/verdict"
-	"github.com/wedge-k8s/wedge/reports/journal"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
@@ -37,13 +38,14 @@ func TestShardsMerge(t *testing.T) {
 		"in any order": {dirs[2], dirs[0], dirs[1]}, "by their parent": {parent}, "twice and as a copy": {dirs[1], parent, dirs[1]},
 	} {
 		got := reportstest.Read(t, given...)
-		if !reflect.DeepEqual(got.Trials, whole.Trials) || !reflect.DeepEqual(got.Setups, whole.Setups) || got.MissingShards != nil {
+		if !reflect.DeepEqual(got.Trials, whole.Trials) || !reflect.DeepEqual(got.Setups, whole.Setups) || got.MissingShards() != nil {
 			t.Errorf("%s: got %+v", name, got)
 		}
 		_, err := got.Artifacts("s-fixed-5")
 		must(t, err)
 	}
-	reportstest.Contains(t, strings.Join(reportstest.Read(t, dirs[1], dirs[1]).Warnings, " "), "Shard 1 was given more than once", "Shards 0, 2 of 3 are missing")
+	twice := verdict.Judge(reportstest.Read(t, dirs[1], dirs[1]))
+	reportstest.Contains(t, fmt.Sprint(twice.Warnings, twice.Incomplete), "Shard 1 was given more than once", "Shards 0, 2 of 3 are missing")
 }
 
 func TestAShardThatCouldNotRunHidesNoOther(t *testing.T) {
@@ -55,12 +57,26 @@ func TestAShardThatCouldNotRunHidesNoOther(t *testing.T) {
 	if s, _ := got.Setup("s", record.Fixed); s.Subject.Version != "v2" {
 		t.Errorf("got %+v", s)
 	}
-	reportstest.Contains(t, strings.Join(got.Warnings, " "), "Shard 0 could not run s: needs Linux")
+	reportstest.Contains(t, strings.Join(got.Warnings(), " "), "Shard 0 could not run s: needs Linux")
 }
 
 func TestRunsThatDoNotBelongTogether(t *testing.T) {
-	first := shard(0, 2).Write(t, nil)
+	full := func(i int) *reportstest.Run {
+		r := shard(i, 2)
+		r.Case("s").File = &record.File{SHA256: "a"}
+		r.Setups[1].Args = []string{"-v=1"}
+		r.Setups[1].Companions = []record.Binary{{Name: "kube-scheduler", SHA256: "a"}}
+		return r
+	}
+	first := full(0).Write(t, nil)
 	for cause, change := range map[string]func(*reportstest.Run){
+		"the scenario files differ":    func(r *reportstest.Run) { r.Case("s").File.SHA256 = "b" },
+		"the list of arguments":        func(r *reportstest.Run) { r.Setups[1].Args = []string{"-v=2"} },
+		"the binary of kube-scheduler": func(r *reportstest.Run) { r.Setups[1].Companions[0].SHA256 = "b" },
+		"linux/arm64 in the other, and each platform has its own binaries": func(r *reportstest.Run) {
+			r.Run.Machine.Arch = "arm64"
+			r.Setups[1].Subject.SHA256 = "other"
+		},
 		"the seed is 7 in one and 8 in the other":    func(r *reportstest.Run) { r.Run.Seed = 8 },
 		"the number of shards":                       func(r *reportstest.Run) { r.Run.Shards = 3 },
 		"in s, the schedules differ":                 func(r *reportstest.Run) { r.Case("s").Schedule.YAML += "steps: []" },
@@ -71,11 +87,46 @@ func TestRunsThatDoNotBelongTogether(t *testing.T) {
 		"separate runs of the same shard":            func(r *reportstest.Run) { r.Run.Shard = 0 },
 		`each ran trial "s-fixed-0"`:                 func(r *reportstest.Run) { *r = *shard(0, 2); r.Trials[4].Outcome = record.Stuck },
 	} {
-		second := shard(1, 2)
+		second := full(1)
 		change(second)
-		_, err := journal.Read(first, second.Write(t, nil))
+		_, err := runfolder.Read(first, second.Write(t, nil))
 		refused(t, err, cause)
 	}
+}
+
+func TestAPlanOfTheFirstReleaseFitsItsCommandToday(t *testing.T) {
+	old := reportstest.Read(t, sample(1).AsFirstRelease().Write(t, nil))
+	today := sample(1)
+	c := today.Case("s")
+	c.File = &record.File{SHA256: "a"}
+	c.Chosen = true
+	c.Summary = "reworded"
+	c.Schedule.Sentences = []string{"Hold the write."}
+	if why := runfolder.PlansDiffer(old.Run, today.Run); why != "" {
+		t.Error(why)
+	}
+}
+
+// The first release let a resume swap a candidate's file for the release of its version.
+func TestASwappedSubjectEarnsNoGoodVerdict(t *testing.T) {
+	r := shard(0, 1)
+	file := r.Setups[1]
+	file.Subject.Source = "local binary"
+	file.Subject.SHA256 = "of the file"
+	path := filepath.Join(r.Write(t, nil), "journal.jsonl")
+	whole, err := os.ReadFile(path)
+	must(t, err)
+	plan, rest, _ := strings.Cut(string(whole), "\n")
+	earlier, err := json.Marshal(file)
+	must(t, err)
+	must(t, os.WriteFile(path, fmt.Appendf(nil, "%s\n{\"version\":1,\"setup\":%s}\n%s", plan, earlier, rest), 0o600))
+	rep := verdict.Judge(reportstest.Read(t, filepath.Dir(path)))
+	reportstest.Contains(t, rep.Results[0].Line(), "s: inconclusive", "set up twice", "sha256 of the file")
+
+	_, w := create(t, r)
+	must(t, w.Setup(file))
+	must(t, w.Setup(record.Setup{Case: "s", Arm: record.Fixed, CannotRun: "offline"}))
+	refused(t, w.Setup(r.Setups[1]), "was set up with another binary")
 }
 
 func TestDamageIsNamed(t *testing.T) {
@@ -94,13 +145,13 @@ func TestDamageIsNamed(t *testing.T) {
 		"line 1: there is no shard 0 of 999": strings.Replace(lines[0], `"shards":1`, `"shards":999999999`, 1),
 	} {
 		must(t, os.WriteFile(path, []byte(text), 0o600))
-		_, err := journal.Read(dir)
+		_, err := runfolder.Read(dir)
 		refused(t, err, cause)
-		_, _, err = journal.Resume(dir)
+		_, _, err = runfolder.Resume(dir)
 		refused(t, err, cause)
 	}
 	for given, cause := range map[string]string{t.TempDir(): "has no journal.jsonl", path: "not a folder", path + "x": "no such folder"} {
-		_, err := journal.Read(given)
+		_, err := runfolder.Read(given)
 		refused(t, err, cause)
 	}
 }
@@ -124,7 +175,7 @@ func FuzzRead(f *testing.F) {
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, data []byte) {
 		must(t, os.WriteFile(filepath.Join(dir, "journal.jsonl"), data, 0o600))
-		before, err := journal.Read(dir)
+		before, err := runfolder.Read(dir)
 		if err != nil {
 			return
 		}
@@ -133,7 +184,7 @@ func FuzzRead(f *testing.F) {
 				t.Fatal(r.Line())
 			}
 		}
-		w, _, err := journal.Resume(dir)
+		w, _, err := runfolder.Resume(dir)
 		must(t, err)
 		must(t, w.Close())
 		if after := reportstest.Read(t, dir); !reflect.DeepEqual(after.Trials, before.Trials) {

@@ -1,4 +1,4 @@
-package journal_test
+package runfolder_test
 
 import (
 	"bufio"
@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"github.com/wedge-k8s/wedge/reports/internal/reportstest"
-	"github.com/wedge-k8s/wedge/reports/journal"
+	"github.com/wedge-k8s/wedge/reports/internal/runfolder"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
@@ -32,14 +32,14 @@ func sample(trials int) *reportstest.Run {
 
 func artifacts(t record.Trial) *record.Artifacts {
 	return &record.Artifacts{
-		Name: t.ID, Objects: []byte("kind: List\n"), Log: []byte("a line\n"),
+		Name: t.ID, Objects: []byte("kind: List\n"), Log: []byte("a line\n"), Configuration: []byte("kueue -v=2\n"),
 		Timeline: []record.Event{{Seq: 1, Kind: record.Request, Object: []byte(`{"a":"<b>"}`)}, {Seq: 2, Kind: record.Note, Text: "stuck"}},
 	}
 }
 
-func create(t *testing.T, r *reportstest.Run) (string, *journal.Writer) {
+func create(t *testing.T, r *reportstest.Run) (string, *runfolder.Writer) {
 	dir := t.TempDir()
-	w, err := journal.Create(dir, r.Run)
+	w, err := runfolder.Create(dir, r.Run)
 	must(t, err)
 	t.Cleanup(func() { must(t, w.Close()) })
 	must(t, w.Setup(r.Setups[0]))
@@ -49,7 +49,7 @@ func create(t *testing.T, r *reportstest.Run) (string, *journal.Writer) {
 // finish resumes a run, records the trials that it lacks, and checks that it then has exactly the planned ones.
 func finish(t *testing.T, dir string, r *reportstest.Run, survivors int) {
 	t.Helper()
-	w, before, err := journal.Resume(dir)
+	w, before, err := runfolder.Resume(dir)
 	must(t, err)
 	if len(before.Trials) < survivors {
 		t.Errorf("%d finished trials were left, want %d", len(before.Trials), survivors)
@@ -59,8 +59,8 @@ func finish(t *testing.T, dir string, r *reportstest.Run, survivors int) {
 	}
 	must(t, w.Close())
 	after := reportstest.Read(t, dir)
-	if !slices.EqualFunc(after.Trials, r.Trials, func(a, b record.Trial) bool { return a.ID == b.ID }) || after.Warnings != nil {
-		t.Errorf("got %d trials and the warnings %v, want %d trials", len(after.Trials), after.Warnings, len(r.Trials))
+	if !slices.EqualFunc(after.Trials, r.Trials, func(a, b record.Trial) bool { return a.ID == b.ID }) || after.Warnings() != nil {
+		t.Errorf("got %d trials and the warnings %v, want %d trials", len(after.Trials), after.Warnings(), len(r.Trials))
 	}
 }
 
@@ -95,9 +95,9 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 func TestWriterRefuses(t *testing.T) {
 	r := sample(2)
 	dir, w := create(t, r)
-	_, err := journal.Create(dir, r.Run)
+	_, err := runfolder.Create(dir, r.Run)
 	refused(t, err, "in use by another run")
-	_, _, err = journal.Resume(dir)
+	_, _, err = runfolder.Resume(dir)
 	refused(t, err, "in use by another run")
 
 	must(t, w.Trial(r.Trials[0], nil))
@@ -110,13 +110,13 @@ func TestWriterRefuses(t *testing.T) {
 	must(t, w.Close())
 	refused(t, w.Trial(r.Trials[1], nil), "closed")
 
-	_, err = journal.Create(dir, r.Run)
+	_, err = runfolder.Create(dir, r.Run)
 	refused(t, err, "already holds a run")
 	finish(t, dir, r, 1)
 	for _, name := range []string{"report.json", "journal.jsonl"} {
 		other := t.TempDir()
 		must(t, os.WriteFile(filepath.Join(other, name), []byte("mine"), 0o600))
-		_, err = journal.Create(other, r.Run)
+		_, err = runfolder.Create(other, r.Run)
 		if data, _ := os.ReadFile(filepath.Join(other, name)); err == nil || string(data) != "mine" {
 			t.Errorf("%s: got %v, and it now holds %q", name, err, data)
 		}
@@ -146,13 +146,13 @@ func TestAJournalCutAnywhereResumes(t *testing.T) {
 		dir, lines := t.TempDir(), bytes.Count(whole[:size], []byte("\n"))
 		must(t, os.WriteFile(filepath.Join(dir, "journal.jsonl"), whole[:size], 0o600))
 		if lines == 0 {
-			if _, _, err := journal.Resume(dir); !errors.Is(err, journal.ErrNoRun) {
+			if _, _, err := runfolder.Resume(dir); !errors.Is(err, runfolder.ErrNoRun) {
 				t.Fatalf("cut at %d: got %v", size, err)
 			}
-			w, err := journal.Create(dir, r.Run)
+			w, err := runfolder.Create(dir, r.Run)
 			must(t, err)
 			must(t, w.Close())
-		} else if torn := whole[size-1] != '\n'; torn != (reportstest.Read(t, dir).Warnings != nil) {
+		} else if torn := whole[size-1] != '\n'; torn != (reportstest.Read(t, dir).Warnings() != nil) {
 			t.Errorf("cut at %d: torn is %v, and the warnings disagree", size, torn)
 		}
 		finish(t, dir, r, lines-2)
@@ -193,7 +193,7 @@ const victimDir = "WEDGE_TEST_JOURNAL"
 func TestKill(t *testing.T) {
 	r := sample(400)
 	if dir := os.Getenv(victimDir); dir != "" {
-		w, before, err := journal.Resume(dir)
+		w, before, err := runfolder.Resume(dir)
 		must(t, err)
 		for i := len(before.Trials); i < min(len(before.Trials)+30, len(r.Trials)); i++ {
 			must(t, w.Trial(r.Trials[i], artifacts(r.Trials[i])))
@@ -217,7 +217,8 @@ func TestKill(t *testing.T) {
 			if lines.Text() != "finished" {
 				t.Fatal(lines.Text())
 			}
-			if finished++; seen == round {
+			finished++
+			if seen == round {
 				must(t, child.Process.Kill())
 			}
 		}

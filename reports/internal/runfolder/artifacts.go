@@ -1,4 +1,4 @@
-package journal
+package runfolder
 
 import (
 	"bytes"
@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -21,6 +22,8 @@ const (
 	TimelineFile = "timeline.jsonl"
 	ObjectsFile  = "objects.yaml"
 	LogFile      = "subject.log"
+	// ConfigurationFile is there only if the trial recorded a configuration.
+	ConfigurationFile = "configuration.txt"
 )
 
 // timelineHeader is a timeline's first line.
@@ -51,7 +54,11 @@ func Files(a *record.Artifacts) (map[string][]byte, error) {
 			return nil, fmt.Errorf("event %d: %w", e.Seq, err)
 		}
 	}
-	return map[string][]byte{TimelineFile: timeline.Bytes(), ObjectsFile: a.Objects, LogFile: a.Log}, nil
+	files := map[string][]byte{TimelineFile: timeline.Bytes(), ObjectsFile: a.Objects, LogFile: a.Log}
+	if len(a.Configuration) > 0 {
+		files[ConfigurationFile] = a.Configuration
+	}
+	return files, nil
 }
 
 // writeArtifacts replaces what an attempt that was cut off may have left, and
@@ -65,6 +72,9 @@ func writeArtifacts(dir string, a *record.Artifacts) (err error) {
 	}()
 	files, err := Files(a)
 	if err != nil {
+		return err
+	}
+	if err := os.RemoveAll(dir); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
@@ -104,10 +114,15 @@ func readArtifacts(dir, id string) (*record.Artifacts, error) {
 	}
 	defer root.Close()
 	files := map[string][]byte{}
-	for _, name := range []string{TimelineFile, ObjectsFile, LogFile} {
-		if files[name], err = root.ReadFile(filepath.Join(trialDir("", id), name)); err != nil {
+	for _, name := range []string{TimelineFile, ObjectsFile, LogFile, ConfigurationFile} {
+		data, err := root.ReadFile(filepath.Join(trialDir("", id), name))
+		if name == ConfigurationFile && errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
 			return nil, err
 		}
+		files[name] = data
 	}
 	dec := json.NewDecoder(bytes.NewReader(files[TimelineFile]))
 	var header timelineHeader
@@ -117,7 +132,7 @@ func readArtifacts(dir, id string) (*record.Artifacts, error) {
 	if header.Version != record.Version {
 		return nil, fmt.Errorf("%s: %w", TimelineFile, versionError(header.Version))
 	}
-	a := &record.Artifacts{Name: header.Name, Objects: files[ObjectsFile], Log: files[LogFile]}
+	a := &record.Artifacts{Name: header.Name, Objects: files[ObjectsFile], Log: files[LogFile], Configuration: files[ConfigurationFile]}
 	for {
 		var e record.Event
 		if err := dec.Decode(&e); errors.Is(err, io.EOF) {

@@ -1,8 +1,9 @@
-package journal
+package runfolder
 
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/wedge-k8s/wedge/reports/record"
 )
@@ -22,8 +23,9 @@ func runsDiffer(a, b *contents) string {
 	}
 	for _, c := range a.run.Cases {
 		for _, arm := range c.Arms {
-			if why := setupsDiffer(a.setupOf(armKey{c.ID, arm}), b.setupOf(armKey{c.ID, arm})); why != "" {
-				return why
+			key := armKey{c.ID, arm}
+			if why := setupsDiffer(a.setupOf(key), b.setupOf(key)); why != "" {
+				return why + platformAdvice(a.run.Machine, b.run.Machine)
 			}
 		}
 	}
@@ -31,6 +33,16 @@ func runsDiffer(a, b *contents) string {
 		return fmt.Sprintf("they are separate runs of the same shard, %d of %d", a.run.Shard, a.run.Shards)
 	}
 	return ""
+}
+
+// platformAdvice is for shards that ran one release on two platforms. They are
+// not merged either: a bound on the rate of two binaries together holds for neither.
+func platformAdvice(a, b record.Machine) string {
+	why := differ("the platform", a.OS+"/"+a.Arch, b.OS+"/"+b.Arch)
+	if why == "" {
+		return ""
+	}
+	return "; " + why + ", and each platform has its own binaries: give each a run of its own"
 }
 
 func (l *ledger) setupOf(key armKey) record.Setup {
@@ -83,6 +95,10 @@ func casesDiffer(a, b record.Case) string {
 	if why == "" && scheduleText(a) != scheduleText(b) {
 		why = "the schedules differ"
 	}
+	// The first release recorded no files.
+	if why == "" && a.File != nil && b.File != nil && a.File.SHA256 != b.File.SHA256 {
+		why = "the scenario files differ"
+	}
 	if why == "" {
 		return ""
 	}
@@ -101,27 +117,50 @@ func hasBinaries(s record.Setup) bool {
 	return s.Subject.SHA256 != "" || s.Subject.Version != "" && s.CannotRun == "" && s.NotApplicable == ""
 }
 
+// subjectsDiffer compares the programs under test, and not the control plane.
+func subjectsDiffer(a, b record.Setup) string {
+	if !hasBinaries(a) || !hasBinaries(b) {
+		return ""
+	}
+	return cmp.Or(
+		binariesDiffer("the binary of "+a.Subject.Name, &a.Subject, &b.Subject),
+		binariesDiffer("the upgrade", a.Upgrade, b.Upgrade),
+		namesakesDiffer(a.Companions, b.Companions),
+	)
+}
+
 func setupsDiffer(a, b record.Setup) string {
 	if !hasBinaries(a) || !hasBinaries(b) {
 		return ""
 	}
 	why := cmp.Or(
-		binariesDiffer("the binary of "+a.Subject.Name, &a.Subject, &b.Subject),
-		binariesDiffer("the upgrade", a.Upgrade, b.Upgrade),
+		subjectsDiffer(a, b),
 		differ("Kubernetes", a.Kubernetes, b.Kubernetes),
 		differ("the mitigation", a.Mitigation, b.Mitigation),
+		namesakesDiffer(a.Others, b.Others),
 	)
-	for _, x := range a.Others {
-		for _, y := range b.Others {
-			if x.Name == y.Name {
-				why = cmp.Or(why, binariesDiffer("the binary of "+x.Name, &x, &y))
-			}
-		}
+	// The first release recorded arguments only in the plan.
+	if why == "" && len(a.Args) > 0 && len(b.Args) > 0 {
+		why = differ("the list of arguments", a.Args, b.Args)
 	}
 	if why == "" {
 		return ""
 	}
 	return fmt.Sprintf("in the %s arm of %s, %s", a.Arm, a.Case, why)
+}
+
+// namesakesDiffer compares the binaries that have the same name in both lists.
+func namesakesDiffer(a, b []record.Binary) string {
+	for _, x := range a {
+		i := slices.IndexFunc(b, func(y record.Binary) bool { return y.Name == x.Name })
+		if i < 0 || slices.Contains(b, x) {
+			continue
+		}
+		if why := binariesDiffer("the binary of "+x.Name, &x, &b[i]); why != "" {
+			return why
+		}
+	}
+	return ""
 }
 
 func binariesDiffer(what string, a, b *record.Binary) string {

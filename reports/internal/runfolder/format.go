@@ -1,10 +1,10 @@
-// Package journal writes and reads a run's folder.
+// Package runfolder writes and reads a run's folder.
 //
 // The folder holds journal.jsonl, to which the plan, each arm's set-up and each
 // finished trial are appended as lines, and trials/ID/ for each trial whose
 // artifacts were kept. A line counts once its newline is on disk, so a run
 // that is cut off at any moment loses only the trials that were under way.
-package journal
+package runfolder
 
 import (
 	"bufio"
@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/wedge-k8s/wedge/reports/record"
 )
@@ -34,6 +35,24 @@ type line struct {
 	Run     *record.Run   `json:"run,omitempty"`
 	Setup   *record.Setup `json:"setup,omitempty"`
 	Trial   *record.Trial `json:"trial,omitempty"`
+	TimeUp  *timeUp       `json:"timeUp,omitempty"`
+}
+
+// timeUp ends a timed run. It says what the journal held then, so that it
+// cannot vouch for one that has since lost lines.
+type timeUp struct {
+	For    time.Duration `json:"forNanos"`
+	Trials int           `json:"trials"`
+}
+
+func (ln line) records() int {
+	n := 0
+	for _, present := range []bool{ln.Run != nil, ln.Setup != nil, ln.Trial != nil, ln.TimeUp != nil} {
+		if present {
+			n++
+		}
+	}
+	return n
 }
 
 type armKey struct {
@@ -47,19 +66,26 @@ type ledger struct {
 	planned map[armKey]bool
 	setups  map[armKey]record.Setup
 	// ran is what each arm had set up when it recorded its trials.
-	ran    map[armKey]record.Setup
+	ran map[armKey]record.Setup
+	// first is each arm's first set-up that had its binaries.
+	first  map[armKey]record.Setup
 	trials map[string]bool
 }
 
 func newLedger() *ledger {
-	return &ledger{setups: map[armKey]record.Setup{}, ran: map[armKey]record.Setup{}, trials: map[string]bool{}}
+	return &ledger{
+		setups: map[armKey]record.Setup{},
+		ran:    map[armKey]record.Setup{},
+		first:  map[armKey]record.Setup{},
+		trials: map[string]bool{},
+	}
 }
 
 func (l *ledger) check(ln line) error {
 	switch {
 	case ln.Version != record.Version:
 		return versionError(ln.Version)
-	case ln.Run != nil && (ln.Setup != nil || ln.Trial != nil), ln.Setup != nil && ln.Trial != nil:
+	case ln.records() > 1:
 		return errors.New("several records share a line")
 	case (ln.Run != nil) != (l.planned == nil):
 		return errors.New("a journal has one plan, on its first line")
@@ -78,6 +104,8 @@ func (l *ledger) check(ln line) error {
 		return nil
 	case ln.Trial != nil:
 		return l.checkTrial(ln.Trial)
+	case ln.TimeUp != nil:
+		return nil
 	}
 	return errors.New("the line holds no record")
 }
@@ -95,6 +123,10 @@ func checkRun(run *record.Run) error {
 	}
 	if run.MaxRate < 0 || run.MaxRate > 1 {
 		return fmt.Errorf("the highest rate allowed, %v, is not between 0 and 1", run.MaxRate)
+	}
+	questions := []record.Question{"", record.IsItFixed, record.WhichVersion, record.WhichValues, record.IsThereABug}
+	if !slices.Contains(questions, run.Question) {
+		return fmt.Errorf("the plan's question, %q, is not one that this wedge knows", run.Question)
 	}
 	ids := map[string]bool{}
 	for _, c := range run.Cases {
@@ -136,7 +168,11 @@ func (l *ledger) add(ln line) {
 			}
 		}
 	case ln.Setup != nil:
-		l.setups[armKey{ln.Setup.Case, ln.Setup.Arm}] = *ln.Setup
+		key := armKey{ln.Setup.Case, ln.Setup.Arm}
+		l.setups[key] = *ln.Setup
+		if !hasBinaries(l.first[key]) {
+			l.first[key] = *ln.Setup
+		}
 	case ln.Trial != nil:
 		l.trials[ln.Trial.ID] = true
 		key := armKey{ln.Trial.Case, ln.Trial.Arm}
@@ -152,6 +188,7 @@ type contents struct {
 	dir      string
 	run      record.Run
 	recorded []record.Trial
+	ending   Ending
 	// size is the length of the whole lines, and torn says that more follows them.
 	size int64
 	torn bool
@@ -184,9 +221,14 @@ func parse(r io.Reader) (*contents, error) {
 		c.size += int64(len(lines.Bytes()))
 		switch {
 		case ln.Run != nil:
-			c.run = *ln.Run
+			c.run = Migrate(*ln.Run)
+			if ln.Run.Question == "" {
+				c.ending = NotRecorded
+			}
 		case ln.Trial != nil:
 			c.recorded = append(c.recorded, *ln.Trial)
+		case ln.TimeUp != nil && ln.TimeUp.For == c.run.For && ln.TimeUp.Trials == len(c.recorded):
+			c.ending = TimeUp
 		}
 	}
 	if err := lines.Err(); err != nil {
