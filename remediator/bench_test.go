@@ -32,7 +32,7 @@ import (
 	"github.com/wedge-k8s/wedge/remediator/internal/rules/rulestest"
 )
 
-// The benchmarks time real processes, each beside kubectl doing the same job:
+// The benchmarks time real processes, beside kubectl or Python doing the same job:
 //
 //	go test ./remediator -run '^$' -bench . -benchtime 1x -timeout 30m
 
@@ -45,18 +45,24 @@ type cost struct {
 
 // run adds a command that must succeed, and returns its last words.
 func (c *cost) run(b *testing.B, in io.Reader, program string, args ...string) string {
+	return c.runExpecting(b, 0, in, program, args...)
+}
+
+func (c *cost) runExpecting(b *testing.B, status int, in io.Reader, program string, args ...string) string {
 	var out tail
 	cmd := exec.CommandContext(b.Context(), program, args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = in, &out, &out
 	start := time.Now()
-	if err := cmd.Run(); err != nil {
+	if err := cmd.Run(); cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != status {
 		b.Fatalf("%s: %v\n%s", cmd, err, out)
 	}
 	peak := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
 	if runtime.GOOS != "darwin" {
 		peak <<= 10
 	}
-	*c = cost{c.wall + time.Since(start), c.cpu + cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), max(c.peak, peak)}
+	c.wall += time.Since(start)
+	c.cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	c.peak = max(c.peak, peak)
 	return string(out)
 }
 
@@ -64,7 +70,7 @@ type tail []byte
 
 func (t *tail) Write(p []byte) (int, error) {
 	*t = append(*t, p...)
-	*t = (*t)[max(len(*t)-2000, 0):]
+	*t = (*t)[max(len(*t)-4000, 0):]
 	return len(p), nil
 }
 
@@ -102,17 +108,19 @@ func writePods(w io.Writer, pod []byte, from, to int, separator string) {
 	_ = buffered.Flush() // a reader that has gone fails the benchmark by itself
 }
 
-// comparePods scans two numbers of pods. kubectl gets only the smaller: it needs gigabytes for the larger.
-func comparePods(b *testing.B, scan func(b *testing.B, c *cost, pods int) string, baseline func(b *testing.B, c *cost, pods int)) {
+// comparePods scans two numbers of pods. The peer gets only the smaller: it needs gigabytes for the larger.
+func comparePods(b *testing.B, peer string, scan func(b *testing.B, c *cost, pods int) string, baseline func(b *testing.B, c *cost, pods int)) {
 	for _, pods := range []int{15_000, 150_000} {
 		b.Run(fmt.Sprint(pods, "-pods"), func(b *testing.B) {
 			var ours, theirs cost
-			if out := scan(b, &ours, pods); out != "Nothing is stuck.\n" {
+			if out := scan(b, &ours, pods); !strings.Contains(out, "Nothing is stuck") {
 				b.Fatal(out)
 			}
-			if ours.report(b, "unwedge"); pods == 15_000 {
+			ours.report(b, "unwedge")
+			if pods == 15_000 {
 				baseline(b, &theirs, pods)
-				theirs.report(b, "kubectl")
+				theirs.report(b, peer)
+				b.ReportMetric(float64(ours.cpu)/float64(theirs.cpu), "times-its-cpu")
 			}
 		})
 	}
@@ -146,42 +154,90 @@ func BenchmarkLiveScan(b *testing.B) {
 		b.Cleanup(server.Close)
 		return []string{"--kubeconfig", os.DevNull, "--server", server.URL}
 	}
-	comparePods(b, func(b *testing.B, c *cost, pods int) string {
+	comparePods(b, "kubectl", func(b *testing.B, c *cost, pods int) string {
 		return c.run(b, nil, unwedge, append([]string{"scan"}, serve(b, pods)...)...)
 	}, func(b *testing.B, c *cost, pods int) {
 		c.run(b, nil, kubectl, append(serve(b, pods), "--cache-dir", b.TempDir(), "get", "pods", "-A", "-o", "name")...)
 	})
 }
 
-// BenchmarkDumpScan reads one List of pods, laid out as kubectl prints it, from a pipe.
+// listFormat is a List of pods as kubectl lays it out.
+type listFormat struct{ name, head, pod, separator, foot string }
+
+func (f listFormat) pipe(b *testing.B, pods int) io.Reader {
+	r, w := io.Pipe()
+	b.Cleanup(func() { _ = r.Close() })
+	go func() {
+		writePods(w, []byte(f.pod), 0, pods, f.separator)
+		_ = w.Close()
+	}()
+	return io.MultiReader(strings.NewReader(f.head), r, strings.NewReader(f.foot))
+}
+
+// BenchmarkDumpScan reads one List of pods from a pipe. The peer of both
+// formats is Python's json.load, on the JSON.
 func BenchmarkDumpScan(b *testing.B) {
-	unwedge, kubectl := programs(b)
-	var asJSON bytes.Buffer
-	check(b, json.Indent(&asJSON, podText(b), "        ", "    "))
-	asYAML, err := yaml.JSONToYAML(fmt.Appendf(nil, "[%s]", podText(b)))
+	unwedge, _ := programs(b)
+	var indented bytes.Buffer
+	check(b, json.Indent(&indented, podText(b), "        ", "    "))
+	item, err := yaml.JSONToYAML(fmt.Appendf(nil, "[%s]", podText(b)))
 	check(b, err)
-	for _, format := range []struct{ name, head, pod, separator, foot string }{
-		{"json", `{"apiVersion": "v1", "items": [`, asJSON.String(), ",\n", `], "kind": "List"}`},
-		{"yaml", "apiVersion: v1\nitems:\n", strings.Replace(string(asYAML), "48NUMBER", `"48NUMBER"`, 1), "", "kind: List\n"},
-	} {
-		dump := func(b *testing.B, pods int) io.Reader {
-			r, w := io.Pipe()
-			b.Cleanup(func() { _ = r.Close() })
-			go func() {
-				writePods(w, []byte(format.pod), 0, pods, format.separator)
-				_ = w.Close()
-			}()
-			b.ReportMetric(float64(len(format.pod)*pods)/(1<<20), "input-MiB")
-			return io.MultiReader(strings.NewReader(format.head), r, strings.NewReader(format.foot))
-		}
+	asJSON := listFormat{"json", `{"apiVersion": "v1", "items": [`, indented.String(), ",\n", `], "kind": "List"}`}
+	asYAML := listFormat{"yaml", "apiVersion: v1\nitems:\n", strings.Replace(string(item), "48NUMBER", `"48NUMBER"`, 1), "", "kind: List\n"}
+	for _, format := range []listFormat{asJSON, asYAML} {
 		b.Run(format.name, func(b *testing.B) {
-			comparePods(b, func(b *testing.B, c *cost, pods int) string {
-				return c.run(b, dump(b, pods), unwedge, "scan", "--complete", "-f", "-")
+			comparePods(b, "python", func(b *testing.B, c *cost, pods int) string {
+				b.ReportMetric(float64(len(format.pod)*pods)/(1<<20), "input-MiB")
+				return c.run(b, format.pipe(b, pods), unwedge, "scan", "--complete", "-f", "-")
 			}, func(b *testing.B, c *cost, pods int) {
-				server := httptest.NewServer(http.NotFoundHandler()) // --local needs none, but must not go looking for one
-				defer server.Close()
-				c.run(b, dump(b, pods), kubectl, "--kubeconfig", os.DevNull, "--server", server.URL, "label", "--local", "-f", "-", "a=b", "-o", "name")
+				c.run(b, asJSON.pipe(b, pods), "python3", "-c", "import json, sys; json.load(sys.stdin)")
 			})
+		})
+	}
+}
+
+// BenchmarkZombieScan reads claims that each ask for two device classes, and as many pods that wait for those.
+func BenchmarkZombieScan(b *testing.B) {
+	const (
+		claim = `{"apiVersion": "resource.k8s.io/v1", "kind": "ResourceClaim", "metadata": {"namespace": "ml", "name": "%s-%d" %s}, "status": {%s},
+			"spec": {"devices": {"requests": [{"exactly": {"deviceClassName": "gpu"}}, {"exactly": {"deviceClassName": "nic"}}]}}}`
+		deleted = `, "deletionTimestamp": "2020-01-01T00:00:00Z", "finalizers": ["resource.kubernetes.io/delete-protection"]`
+		pod     = `{"apiVersion": "v1", "kind": "Pod", "metadata": {"namespace": "ml", "name": "next-%d"},
+			"spec": {"resourceClaims": [{"name": "c", "resourceClaimName": "next-%[1]d"}]}, "status": {"phase": "Pending"}}`
+	)
+	unwedge, _ := programs(b)
+	for _, claims := range []int{1_500, 6_000, 60_000} {
+		b.Run(fmt.Sprint(claims, "-claims"), func(b *testing.B) {
+			var dump bytes.Buffer
+			for i := range claims {
+				fmt.Fprintf(&dump, claim, "zombie", i, deleted, `"allocation": {}, "reservedFor": [{"resource": "pods", "name": "gone"}]`)
+				fmt.Fprintf(&dump, claim, "next", i, "", "")
+				fmt.Fprintf(&dump, pod, i)
+			}
+			var ours cost
+			if out := ours.runExpecting(b, 1, &dump, unwedge, "scan", "--complete", "-f", "-"); !strings.Contains(out, fmt.Sprint(claims, " confirmed")) {
+				b.Fatal(out)
+			}
+			ours.report(b, "unwedge")
+		})
+	}
+}
+
+// BenchmarkGhostRepair deletes the ghost pods of one node from a real API server.
+func BenchmarkGhostRepair(b *testing.B) {
+	unwedge, _ := programs(b)
+	bed := startBed(b)
+	kubeconfig := testbed.Kubeconfig(b, bed.admin)
+	for _, ghosts := range []int{200, 800} {
+		b.Run(fmt.Sprint(ghosts, "-pods"), func(b *testing.B) {
+			w := bed.stuck(b, "ghost-pod", "stuck")
+			w.copyGhost(ghosts - 1)
+			var ours cost
+			out := ours.run(b, nil, unwedge, "fix", "--apply", "--kubeconfig", kubeconfig, "--min-age", "0", "--max", "1000", "--backup", b.TempDir())
+			if !strings.Contains(out, fmt.Sprint(ghosts, " repaired, 0 left")) {
+				b.Fatal(out)
+			}
+			ours.report(b, "unwedge")
 		})
 	}
 }
