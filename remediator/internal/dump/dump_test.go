@@ -246,6 +246,7 @@ func damaged() map[string]struct{ text, want string } {
 		"dots at the margin":         {strings.Replace(pod, "spec:\n  containers: []", "...", 1), "line 7: part of the object was left out"},
 		"dots in JSON":               {strings.Replace(listJSON, `"spec"`, `... "spec"`, 1), "line 8: part of the object was left out"},
 		"dots for JSON's items":      {strings.Replace(listJSON, "},\n{", "},\n...\n{", 1), "part of the object was left out"},
+		"no-break spaces after keys": {strings.ReplaceAll(pod, ": ", ":\u00a0"), "line 1: a no-break space"},
 		"stars":                      {strings.Replace(pod, "ml", "***", 1), "line 6: a value was redacted"},
 		"lost indentation":           {strings.ReplaceAll(pod, "  ", ""), "line 4: the indentation was lost"},
 		"a List's lost indentation":  {strings.ReplaceAll(list(), "  ", ""), "line 6: the indentation was lost"},

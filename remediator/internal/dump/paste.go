@@ -21,6 +21,7 @@ const (
 	causeElided      cause = "part of the object was left out, with `...` in its place. Get a whole copy: " + cleanCopy
 	causeRedacted    cause = "a value was redacted with `***`, which is not valid there. Put the value in quotes, or get a clean copy: " + cleanCopy
 	causeIndentation cause = "the indentation was lost, as when YAML is pasted outside a code block. Get a clean copy: " + cleanCopy
+	causeNoBreak     cause = "a no-break space follows a key, as in text copied from a web page. Get a clean copy: " + cleanCopy
 	causePrefix      cause = "this looks like part of an object, but other text stands before it, such as line numbers or a log's prefix. " +
 		"Get a clean copy: " + cleanCopy
 )
@@ -52,6 +53,8 @@ func causeOutside(line []byte) cause {
 		return causeQuoted
 	case isTable.Match(line):
 		return causeTable
+	case bytes.Contains(line, []byte("apiVersion:\u00a0")):
+		return causeNoBreak
 	case bytes.ContainsRune(line, ':') && namesAField.Match(line):
 		return causePrefix
 	}
@@ -69,6 +72,8 @@ func causeInside(line []byte) cause {
 		return causeElided
 	case hasStars.Match(line):
 		return causeRedacted
+	case bytes.Contains(line, []byte(":\u00a0")):
+		return causeNoBreak
 	}
 	return ""
 }

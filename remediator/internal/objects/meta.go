@@ -112,7 +112,16 @@ type Condition struct {
 	Reason             string    `json:"reason"`
 	Message            string    `json:"message"`
 	LastTransitionTime time.Time `json:"lastTransitionTime"`
-	ObservedGeneration int64     `json:"observedGeneration"`
+	HasGeneration      Written   `json:"observedGeneration"`
+}
+
+// Written says that a field is there, whatever its value.
+type Written bool
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (w *Written) UnmarshalJSON(value []byte) error {
+	*w = string(value) != "null"
+	return nil
 }
 
 // Conditions is status.conditions.

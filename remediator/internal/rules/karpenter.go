@@ -13,7 +13,7 @@ import (
 // Core v1.0.2 began to annotate each claim, and v1.1.0 to give conditions a generation.
 func writtenByFixedKarpenter(claim *objects.NodeClaim) bool {
 	_, annotated := claim.Annotations.Lookup("karpenter.sh/stored-version-migrated")
-	return annotated || slices.ContainsFunc(claim.Status.Conditions, func(c objects.Condition) bool { return c.ObservedGeneration > 0 })
+	return annotated || slices.ContainsFunc(claim.Status.Conditions, func(c objects.Condition) bool { return bool(c.HasGeneration) })
 }
 
 // release is the Karpenter that a cluster runs. Its version is nil if that is not known.
