@@ -29,12 +29,15 @@ func cleanCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		removed, err := kind.Clean(cmd.Context())
+		leftClusters, clusterErr := kind.Clean(cmd.Context())
 		folders, folderErr := workdir.Clean()
 		halfMade, cacheErr := store.Clean()
-		removed, err = slices.Concat(removed, folders, halfMade), errors.Join(err, folderErr, cacheErr)
-		if dir := filepath.Join(store.Dir(), runsFolder); *runs {
-			removed, err = append(removed, dir), errors.Join(err, os.RemoveAll(dir))
+		removed := slices.Concat(leftClusters, folders, halfMade)
+		err = errors.Join(clusterErr, folderErr, cacheErr)
+		if *runs {
+			dir := filepath.Join(store.Dir(), runsFolder)
+			removed = append(removed, dir)
+			err = errors.Join(err, os.RemoveAll(dir))
 		}
 		for _, what := range removed {
 			fmt.Fprintln(cmd.OutOrStdout(), "removed", what)

@@ -20,6 +20,7 @@ import (
 	"k8s.io/klog/v2"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/wedge-k8s/wedge/clusters/subjects"
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
 	"github.com/wedge-k8s/wedge/internal/selfexec"
@@ -59,11 +60,11 @@ func (a App) Main() int {
 // copies of the running executable as their helpers, and in such a copy Init
 // does not return.
 func (a App) Init() {
-	helpers := map[string]func([]string) int{}
+	// A scenario file can describe a subject that no built-in scenario has.
+	helpers := subjects.Helpers()
 	for _, s := range a.Scenarios {
-		maps.Copy(helpers, s.Subject.Helpers)
-		for _, support := range s.Support {
-			maps.Copy(helpers, support.Helpers)
+		for _, subject := range plan.Programs(s) {
+			maps.Copy(helpers, subject.Helpers)
 		}
 	}
 	selfexec.Run(helpers)

@@ -11,8 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wedge-k8s/wedge/clusters/binaries"
+	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
+	"github.com/wedge-k8s/wedge/harness/internal/runner"
 	"github.com/wedge-k8s/wedge/harness/internal/workdir"
 	"github.com/wedge-k8s/wedge/internal/ports"
 	"github.com/wedge-k8s/wedge/reports/record"
@@ -38,31 +39,48 @@ Exit status: 0 every scenario can run, 3 some cannot, 2 none can.`,
 		if err != nil {
 			return err
 		}
-		table, status := tabwriter.NewWriter(j.stdout, 0, 0, 2, ' ', 0), exitStatus(0)
-		row := func(what, finding string, err error, failure exitStatus) {
-			mark := "ok"
-			if err != nil {
-				mark, finding = "NO", strings.ReplaceAll(err.Error(), "\n", "\n\t\t")
-				if status != exitWrongCall {
-					status = failure
-				}
-			}
-			fmt.Fprintf(table, "%s\t%s\t%s\n", mark, what, printable(finding))
+		list := checklist{table: tabwriter.NewWriter(j.stdout, 0, 0, 2, ' ', 0)}
+		store := j.resolver.Store
+		readOnly := tryWriting(store.Dir())
+		if readOnly == nil {
+			list.add("cache", store.Dir(), nil, exitWrongCall)
+		} else {
+			list.add("cache", store.Dir()+" is read-only, so a run needs --out", nil, exitWrongCall)
 		}
-		row("cache", j.resolver.Store.Dir(), tryWriting(j.resolver.Store.Dir()), exitWrongCall)
-		row("temporary files", os.TempDir(), tryWorkdir(), exitWrongCall)
-		row("loopback ports", "can be reserved", tryPort(), exitWrongCall)
-		row("lanes", fmt.Sprintf("%d side by side", j.parallel), nil, 0)
+		list.add("temporary files", os.TempDir(), tryWorkdir(), exitWrongCall)
+		list.add("loopback ports", "can be reserved", tryPort(), exitWrongCall)
+		list.add("lanes", fmt.Sprintf("%d side by side", j.lanes(j.Cluster)), nil, exitWrongCall)
+		if limit, free, limited := clusters.InotifyInstances(); limited {
+			list.add("inotify instances", fmt.Sprintf("%d of %d are free, and a run keeps within that", free, limit), nil, exitWrongCall)
+		}
 		for _, request := range requests {
-			finding, err := j.examine(cmd.Context(), request)
-			row(request.ID, finding, err, exitInconclusive)
+			finding, err := j.examine(cmd.Context(), request, readOnly)
+			list.add(request.ID, finding, err, exitInconclusive)
 		}
-		if err := table.Flush(); err != nil {
+		if err := list.table.Flush(); err != nil {
 			return err
 		}
-		return status
+		return list.status
 	}
 	return cmd
+}
+
+// checklist is doctor's table, and the exit status that follows from it.
+type checklist struct {
+	table  *tabwriter.Writer
+	status exitStatus
+}
+
+func (c *checklist) add(what, finding string, err error, ifFailed exitStatus) {
+	mark := "ok"
+	if err != nil {
+		mark = "NO"
+		finding = strings.ReplaceAll(err.Error(), "\n", "\n\t\t")
+		if c.status != exitWrongCall {
+			c.status = ifFailed
+		}
+	}
+	fmt.Fprintf(c.table, "%s\t%s\t%s\n", mark, what, printable(finding))
 }
 
 func tryWriting(dir string) error {
@@ -89,25 +107,32 @@ func tryPort() error {
 	return err
 }
 
-// examine does what a run does before it fetches anything.
-func (j *job) examine(ctx context.Context, request plan.Request) (string, error) {
+// examine does what a run does before it fetches anything. readOnly is why the cache cannot be written, if so.
+func (j *job) examine(ctx context.Context, request plan.Request, readOnly error) (string, error) {
 	c, err := j.resolver.Resolve(ctx, request)
 	if err != nil {
 		return "", err
 	}
-	if c.CannotRun != "" {
-		return "", errors.New(c.CannotRun)
+	if err := runner.Check(c); err != nil {
+		return "", err
 	}
 	var missing []string
-	for _, arm := range c.Arms {
-		for _, pin := range slices.Concat([]binaries.Pin{arm.Subject}, arm.Plane, arm.Support) {
-			if name := pin.Program.Name + " " + pin.Version; !j.resolver.Store.Has(pin) && !slices.Contains(missing, name) {
-				missing = append(missing, name)
-			}
+	for _, pin := range c.Pins() {
+		if name := pin.Program.Name + " " + pin.Version; !j.resolver.Store.Has(pin) && !slices.Contains(missing, name) {
+			missing = append(missing, name)
 		}
 	}
-	if len(missing) == 0 {
-		return "ready", nil
+	finding := "ready"
+	if len(missing) > 0 {
+		if readOnly != nil {
+			return "", fmt.Errorf("the cache lacks %s: %w", strings.Join(missing, ", "), readOnly)
+		}
+		finding = "the first run will fetch or build " + strings.Join(missing, ", ")
 	}
-	return "the first run will fetch or build " + strings.Join(missing, ", "), nil
+	for _, arm := range c.Arms {
+		if arm.NotApplicable != "" {
+			finding += fmt.Sprintf("; the %s arm is not applicable: %s", arm.Name, arm.NotApplicable)
+		}
+	}
+	return finding, nil
 }

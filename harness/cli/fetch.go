@@ -2,6 +2,8 @@ package cli
 
 import (
 	"fmt"
+	"io"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -34,12 +36,12 @@ func (a App) fetchCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		cases, err := j.resolve(cmd.Context(), requests)
+		cases, err := j.resolver.ResolveAll(cmd.Context(), requests)
 		if err != nil {
 			return err
 		}
-		table, listed := tabwriter.NewWriter(j.stdout, 0, 0, 2, ' ', 0), map[string]bool{}
-		fmt.Fprintln(table, "PROGRAM\tVERSION\tSHA-256\tSOURCE")
+		j.mentionExtras(names)
+		var fetched []record.Binary
 		for _, c := range cases {
 			if c.CannotRun != "" {
 				j.progress.Say("skipping " + c.Record.ID + ": " + c.CannotRun)
@@ -49,15 +51,21 @@ func (a App) fetchCommand() *cobra.Command {
 				return err
 			}
 			for _, arm := range arms {
-				for _, b := range arm.Binaries() {
-					if line := fmt.Sprintf("%s\t%s\t%s\t%s", b.Name, b.Version, b.SHA256, b.Source); !listed[line] {
-						listed[line] = true
-						fmt.Fprintln(table, printable(line))
-					}
-				}
+				fetched = append(fetched, runner.Binaries(arm.Setup())...)
 			}
 		}
-		return table.Flush()
+		return printBinaries(j.stdout, fetched)
 	}
 	return cmd
+}
+
+func printBinaries(w io.Writer, all []record.Binary) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "PROGRAM\tVERSION\tSHA-256\tSOURCE")
+	for i, b := range all {
+		if !slices.Contains(all[:i], b) {
+			fmt.Fprintln(table, printable(fmt.Sprintf("%s\t%s\t%s\t%s", b.Name, b.Version, b.SHA256, b.Source)))
+		}
+	}
+	return table.Flush()
 }

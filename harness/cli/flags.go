@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,15 +13,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
-	"github.com/wedge-k8s/wedge/harness/internal/runner"
 	"github.com/wedge-k8s/wedge/reports"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
-
-// kindLanes is enough for the two versions of one case. A full cluster keeps a core busy while it starts.
-const kindLanes = 2
-
-var errShardNeedsSeed = errors.New("--shard needs --seed, the same in every shard, or their trials would not make one run")
 
 // options are the flags of the commands that run trials.
 type options struct {
@@ -36,8 +29,7 @@ type options struct {
 	resume   bool
 	shard    string
 	expect   []string
-
-	nodeImage string
+	trust    bool
 
 	flags *pflag.FlagSet
 }
@@ -47,10 +39,11 @@ func addOptions(cmd *cobra.Command, timing record.Timing, without ...string) *op
 	o := &options{flags: pflag.NewFlagSet("", pflag.ContinueOnError)}
 	f := o.flags
 	f.IntVarP(&o.trials, "trials", "n", 10, "trials for each arm")
+	f.BoolVar(&o.All, "all", false, "with no scenario named, take every one and not only the core")
 	f.StringSliceVar(&o.Arms, "arms", nil, "`arms` to run: unfixed, fixed, candidate, remediated, upgraded")
 	f.StringVar(&o.Timing, "timing", string(timing), "forced, natural or jitter")
-	f.StringVar(&o.Cluster, "cluster", "envtest", "envtest, or kind for a full cluster in Docker")
-	f.StringVar(&o.nodeImage, "node-image", "", "kind's node `image` (default KIND_NODE_IMAGE, or else that of the Kubernetes version)")
+	f.StringVar(&o.Cluster, "cluster", plan.DefaultPlatform, "envtest, or kind for a full cluster in Docker")
+	f.StringVar(&o.NodeImage, "node-image", "", "kind's node `image` (default KIND_NODE_IMAGE, or else that of the Kubernetes version)")
 	f.StringArrayVar(&o.Use, "use", nil, "pick a subject as `[ARM:]SUBJECT=REF`; REF is a version, latest, a commit, a binary, a checkout or image://…")
 	f.StringVar(&o.Kubernetes, "kubernetes", "", "the control plane's `version`")
 	f.StringArrayVar(&o.Set, "set", nil, "fix a `PARAMETER=VALUE` (see wedge list SCENARIO)")
@@ -71,13 +64,18 @@ func addOptions(cmd *cobra.Command, timing record.Timing, without ...string) *op
 		}
 	})
 	for name, words := range map[string][]string{
-		"timing": {"forced", "natural", "jitter"}, "cluster": {"envtest", "kind"},
+		"timing": {"forced", "natural", "jitter"}, "cluster": plan.PlatformNames(),
 		"arms": {"unfixed", "fixed", "candidate", "remediated", "upgraded"},
 	} {
 		// It fails only for a flag that this command lacks.
 		_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
 	}
 	return o
+}
+
+// addTrust is for the commands that take a scenario file out of a record.
+func (o *options) addTrust(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&o.trust, "trust", false, "run the scenario file that the bundle or journal carries, with whatever programs it names")
 }
 
 func (o *options) given(name string) bool { return o.flags.Lookup(name).Changed }
@@ -93,50 +91,23 @@ func (o *options) check() error {
 		return fmt.Errorf("--for %s: give a time such as 30m", o.duration)
 	case o.given("settle") && o.Settle <= 0:
 		return fmt.Errorf("--settle %s: give a time such as 10s", o.Settle)
-	case o.given("node-image") && o.Cluster != "kind":
-		return errors.New("--node-image needs --cluster kind")
 	case o.resume && o.out == "":
 		return errors.New("--resume needs --out, the folder of the run")
-	}
-	if !o.given("parallel") {
-		o.parallel = runner.DefaultParallel()
-		if o.Cluster == "kind" {
-			o.parallel = min(o.parallel, kindLanes)
-		}
 	}
 	if !o.given("seed") {
 		o.seed = rand.Int64N(1_000_000_000)
 	}
-	return nil
+	return o.Check()
 }
 
-// header describes the run that the flags and requests ask for.
-func (o *options) header(command string, requests []plan.Request) (run record.Run, err error) {
-	run = record.Run{
-		ID: strconv.FormatUint(rand.Uint64(), 36), Command: command, Wedge: version(), Started: time.Now().UTC(),
-		Machine: record.Machine{OS: runtime.GOOS, Arch: runtime.GOARCH, CPUs: runtime.GOMAXPROCS(0)},
-		Seed:    o.seed, Trials: o.trials, For: o.duration,
+func parseShard(flag string) (shard, shards int, err error) {
+	index, count, _ := strings.Cut(flag, "/")
+	shard, indexErr := strconv.Atoi(index)
+	shards, countErr := strconv.Atoi(count)
+	if indexErr != nil || countErr != nil || shard < 0 || shard >= shards {
+		return 0, 0, fmt.Errorf("--shard %s: the form is I/N, with I from 0 to N-1", flag)
 	}
-	if o.duration > 0 && !o.given("trials") {
-		run.Trials = 0
-	}
-	index, count, _ := strings.Cut(o.shard, "/")
-	run.Shard, err = strconv.Atoi(index)
-	if run.Shards, _ = strconv.Atoi(count); err != nil || run.Shard < 0 || run.Shard >= run.Shards {
-		return run, fmt.Errorf("--shard %s: the form is I/N, with I from 0 to N-1", o.shard)
-	}
-	if run.Shards > 1 && !o.given("seed") && !o.resume {
-		return run, errShardNeedsSeed
-	}
-	for _, request := range requests {
-		c, err := request.Record()
-		if err != nil {
-			return run, err
-		}
-		run.Cases = append(run.Cases, c)
-	}
-	run.Expect, err = parseExpect(o.expect, run.Cases)
-	return run, err
+	return shard, shards, nil
 }
 
 func parseExpect(flags []string, cases []record.Case) (map[string]string, error) {

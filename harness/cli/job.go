@@ -9,85 +9,72 @@ import (
 	"os"
 	"path/filepath"
 	"sync/atomic"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wedge-k8s/wedge/clusters/binaries"
-	"github.com/wedge-k8s/wedge/harness/internal/lane"
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
 	"github.com/wedge-k8s/wedge/harness/internal/runner"
+	"github.com/wedge-k8s/wedge/harness/internal/trial"
+	"github.com/wedge-k8s/wedge/harness/internal/trust"
 	"github.com/wedge-k8s/wedge/harness/internal/workdir"
 	"github.com/wedge-k8s/wedge/reports"
 	"github.com/wedge-k8s/wedge/reports/journal"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
-// runsFolder is where in the cache a run without --out is recorded.
-const runsFolder = "runs"
-
 // job is what the commands that run trials have in common.
 type job struct {
 	*options
-	app      App
+	// command is the name of the command, such as "run".
+	command  string
 	stdout   io.Writer
 	progress *progress
-	resolver resolver
-	// enough, if set, says when an arm needs no more trials.
-	enough func(runner.Tally, record.Arm) bool
-	kept   atomic.Pointer[lane.Kept]
-}
-
-// resolver lets kind have its say on the requests that are for it.
-type resolver struct {
-	*plan.Resolver
-	kind *plan.Kind
-}
-
-func (r resolver) Resolve(ctx context.Context, request plan.Request) (*plan.Case, error) {
-	if request.Cluster == "kind" {
-		return r.kind.Resolve(ctx, r.Resolver, request)
-	}
-	return r.Resolver.Resolve(ctx, request)
+	resolver *plan.Resolver
+	kept     atomic.Pointer[trial.Kept]
 }
 
 func (a App) newJob(cmd *cobra.Command, o *options) (*job, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	j := &job{options: o, app: a, stdout: cmd.OutOrStdout(), progress: newProgress(cmd.ErrOrStderr())}
+	o.BuiltIn = a.Scenarios
+	j := &job{options: o, command: cmd.Name(), stdout: cmd.OutOrStdout(), progress: newProgress(cmd.ErrOrStderr())}
 	store, err := binaries.Open(binaries.Options{Progress: j.progress.Say})
-	j.resolver.kind = &plan.Kind{Image: cmp.Or(o.nodeImage, os.Getenv("KIND_NODE_IMAGE"))}
-	j.resolver.Resolver = &plan.Resolver{
-		Store: store, Remediator: a.Remediator, Note: func(note string) { j.progress.Say("note: " + note) },
-		Platforms: map[string]plan.Platform{"envtest": plan.Envtest{}, "kind": j.resolver.kind},
-	}
+	note := func(note string) { j.progress.Say("note: " + note) }
+	j.resolver = &plan.Resolver{Store: store, Platforms: plan.Platforms(o.NodeImage, note), Remediator: a.Remediator, Note: note}
 	return j, err
 }
 
 // requests returns what the flags ask of the named scenarios.
 func (j *job) requests(names []string) ([]plan.Request, error) {
-	scenarios, err := plan.Select(j.app.Scenarios, names)
+	scenarios, err := j.Scenarios(names)
 	if err != nil {
 		return nil, err
 	}
 	return j.Requests(scenarios)
 }
 
-func (j *job) resolve(ctx context.Context, requests []plan.Request) ([]*plan.Case, error) {
-	cases := make([]*plan.Case, len(requests))
-	for i, request := range requests {
-		var err error
-		if cases[i], err = j.resolver.Resolve(ctx, request); err != nil {
-			return nil, err
-		}
+// mentionExtras says how many scenarios a command that named none has left out.
+func (j *job) mentionExtras(names []string) {
+	if len(names) > 0 {
+		return
 	}
-	return cases, nil
+	selected, _ := j.Scenarios(nil) // Only a name can be wrong.
+	if more := len(j.BuiltIn) - len(selected); more > 0 {
+		j.progress.Say(fmt.Sprintf("note: this keeps to the %d core scenarios, and --all would add %d", len(selected), more))
+	}
+}
+
+// lanes returns --parallel, or else what suits this machine and platform.
+func (j *job) lanes(cluster string) int {
+	platform := cmp.Or(j.resolver.Platforms[cluster], j.resolver.Platforms[plan.DefaultPlatform])
+	return cmp.Or(j.parallel, runner.DefaultParallel(platform))
 }
 
 // runAll runs every request and reports.
 func (j *job) runAll(ctx context.Context, run record.Run, requests []plan.Request) error {
-	cases, err := j.resolve(ctx, requests)
+	cases, err := j.resolver.ResolveAll(ctx, requests)
 	if err != nil {
 		return err
 	}
@@ -110,15 +97,19 @@ func (j *job) record(ctx context.Context, run record.Run, drive func(*runner.Run
 			j.progress.Say("warning: " + err.Error())
 		}
 	}()
+	trust.Remember(j.resolver.Store.Dir(), run)
+	cluster := j.Cluster
+	if len(run.Cases) > 0 {
+		cluster = run.Cases[0].Cluster // A resumed run has its own.
+	}
 	options := runner.Options{
-		Run: past.Run, Done: past.Trials, Journal: writer, Store: j.resolver.Store, Remediator: j.app.Remediator, Dir: work.Path,
-		Parallel: j.parallel, Sparing: !j.given("parallel"), Enough: j.enough, Finished: j.progress.Finished,
-		Warn: func(warning string) { j.progress.Say("warning: " + warning) },
+		Run: past.Run, Setups: past.Setups, Done: past.Trials, Journal: writer, Store: j.resolver.Store, Remediator: j.resolver.Remediator,
+		Dir: work.Path, Parallel: j.lanes(cluster), Finished: j.progress.Finished, Say: j.progress.Say,
 	}
 	if j.keep {
-		options.Keep = func(k *lane.Kept) bool { return j.kept.CompareAndSwap(nil, k) }
+		options.Keep = func(k *trial.Kept) bool { return j.kept.CompareAndSwap(nil, k) }
 	}
-	j.progress.Say(fmt.Sprintf("seed %d, --parallel %d, recording in %s", past.Run.Seed, j.parallel, j.out))
+	j.progress.Say(fmt.Sprintf("seed %d, --parallel %d, recording in %s", past.Run.Seed, options.Parallel, j.out))
 	stop := j.progress.follow(past.Run, past.Trials)
 	failure := drive(runner.New(options))
 	stop()
@@ -130,44 +121,6 @@ func (j *job) record(ctx context.Context, run record.Run, drive func(*runner.Run
 		return err
 	}
 	return status
-}
-
-func (j *job) openJournal(run record.Run) (*journal.Writer, *journal.Records, error) {
-	if j.out == "" {
-		j.out = filepath.Join(j.resolver.Store.Dir(), runsFolder, time.Now().Format("20060102-150405-")+run.ID[:4])
-	}
-	if j.resume {
-		writer, past, err := journal.Resume(j.out)
-		if !errors.Is(err, journal.ErrNoRun) {
-			if err == nil {
-				err = j.checkResumable(run, past)
-			}
-			if err != nil && writer != nil {
-				err = errors.Join(err, writer.Close())
-			}
-			return writer, past, err
-		}
-		if run.Shards > 1 && !j.given("seed") {
-			return nil, nil, errShardNeedsSeed
-		}
-	}
-	writer, err := journal.Create(j.out, run)
-	return writer, &journal.Records{Run: run}, err
-}
-
-func (j *job) checkResumable(run record.Run, past *journal.Records) error {
-	if !j.given("seed") {
-		run.Seed = past.Run.Seed
-	}
-	difference := journal.PlansDiffer(past.Run, run)
-	if difference == "" && run.Shard != past.Run.Shard {
-		difference = fmt.Sprintf("it is shard %d", past.Run.Shard)
-	}
-	if difference != "" {
-		return fmt.Errorf("%s holds another run than this command asks for (%s); repeat the command that started it, with --resume", j.out, difference)
-	}
-	j.progress.Say(fmt.Sprintf("resuming after %d finished trials", len(past.Trials)))
-	return nil
 }
 
 // report judges the folder, as `wedge report` would.

@@ -13,7 +13,7 @@ import (
 )
 
 // progress shows a run as it goes: on a terminal as a block that is redrawn,
-// with a line above it for each surprise, and elsewhere as a line for each trial.
+// with a line above it for each unexpected outcome, and elsewhere as a line for each trial.
 type progress struct {
 	out   io.Writer
 	width int
@@ -48,7 +48,8 @@ func (p *progress) follow(run record.Run, done []record.Trial) (stop func()) {
 	for _, t := range done {
 		p.count(t)
 	}
-	ticker, stopped := time.NewTicker(time.Second), make(chan struct{})
+	ticker := time.NewTicker(time.Second)
+	stopped := make(chan struct{})
 	go func() {
 		for {
 			select {
@@ -75,7 +76,7 @@ func (p *progress) Finished(t record.Trial) {
 	defer p.mu.Unlock()
 	p.count(t)
 	line := fmt.Sprintf("%s: %s in %.1fs", t.ID, t.Outcome, t.Took.Seconds())
-	if c, ok := p.run.Case(t.Case); ok && runner.Surprising(t, c.Timing) {
+	if c, ok := p.run.Case(t.Case); ok && runner.Unexpected(t, c.Timing) {
 		reason, _, _ := strings.Cut(t.Reason, "\n")
 		p.redraw(line + ": " + reason)
 		return
@@ -90,10 +91,7 @@ func (p *progress) count(t record.Trial) {
 	if p.tallies[t.Case] == nil {
 		p.tallies[t.Case] = runner.Tally{}
 	}
-	if p.tallies[t.Case][t.Arm] == nil {
-		p.tallies[t.Case][t.Arm] = map[record.Outcome]int{}
-	}
-	p.tallies[t.Case][t.Arm][t.Outcome]++
+	p.tallies[t.Case].Add(t)
 }
 
 func (p *progress) redraw(above string) {

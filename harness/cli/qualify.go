@@ -1,15 +1,11 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/wedge-k8s/wedge/harness/internal/plan"
-	"github.com/wedge-k8s/wedge/harness/internal/runner"
-	"github.com/wedge-k8s/wedge/reports"
+	"github.com/wedge-k8s/wedge/harness/internal/qualify"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
@@ -36,65 +32,18 @@ first stuck trial.`,
 		if err != nil {
 			return err
 		}
-		requests, err := j.candidates(names)
+		requests, err := qualify.Requests(j.Flags, names)
 		if err != nil {
 			return err
 		}
-		// Below four, not even a control that always sticks differs significantly.
-		needed := max(reports.TrialsToBound(*maxRate), 4)
-		// Missed and failed trials bound nothing, so the plan has room for as many as a verdict allows.
-		o.trials, j.enough = needed+needed/9, untilDecided(needed)
-		run, err := o.header("qualify", requests)
+		run, err := j.header(record.IsItFixed, requests)
 		if err != nil {
 			return err
 		}
-		run.MaxRate = *maxRate
-		j.progress.Say(fmt.Sprintf("%d clean trials bound a stuck rate below %v", needed, *maxRate))
+		qualify.Size(&run, *maxRate)
+		j.mentionExtras(names)
+		j.progress.Say(fmt.Sprintf("%d clean trials bound a stuck rate below %v", run.Enough, *maxRate))
 		return j.runAll(cmd.Context(), run, requests)
 	}
 	return cmd
-}
-
-// candidates returns the requests of the scenarios that have a candidate.
-func (j *job) candidates(names []string) ([]plan.Request, error) {
-	scenarios, err := plan.Select(j.app.Scenarios, names)
-	if err != nil {
-		return nil, err
-	}
-	uses, err := plan.ParseUses(j.Use, scenarios)
-	if err != nil {
-		return nil, err
-	}
-	var picked []string
-	for _, s := range scenarios {
-		if _, ok := uses.For(s)[record.Candidate]; ok {
-			picked = append(picked, s.Name)
-		} else if len(names) > 0 {
-			return nil, fmt.Errorf("%s has nothing to qualify: add --use %s=VERSION", s.Name, s.Subject.Program.Name)
-		}
-	}
-	if len(picked) == 0 {
-		return nil, errors.New("name what to qualify, as in --use kueue=v0.17.8 (see `wedge list`)")
-	}
-	if len(j.Arms) > 0 && (!slices.Contains(j.Arms, string(record.Candidate)) || !slices.Contains(j.Arms, string(record.Unfixed))) {
-		return nil, errors.New("--arms must hold unfixed and candidate")
-	}
-	return j.requests(picked)
-}
-
-// untilDecided stops a case at its candidate's first stuck trial, or at a
-// number of clean ones that was fixed beforehand. No p value is looked at.
-func untilDecided(needed int) func(runner.Tally, record.Arm) bool {
-	return func(tally runner.Tally, arm record.Arm) bool {
-		own, candidate := tally[arm], tally[record.Candidate]
-		judged := own[record.Stuck] + own[record.Clean] + own[record.Healed]
-		switch {
-		case candidate[record.Stuck] == 0:
-			return judged >= needed
-		case arm == record.Unfixed:
-			// The control goes on until it has shown the bug itself.
-			return own[record.Stuck] > 0
-		}
-		return judged > 0
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
+	"github.com/wedge-k8s/wedge/harness/internal/trust"
 	"github.com/wedge-k8s/wedge/reports/journal"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
@@ -16,9 +17,10 @@ func (a App) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [SCENARIO...]",
 		Short: "Run scenarios, and compare fixed with unfixed",
-		Long: `Run the named scenarios, or all of them. Each runs its unfixed, fixed and remediated
-arms, or its unfixed arm and a candidate if --use names one.`,
+		Long: `Run the named scenarios or scenario files, or else the core ones. Each runs its unfixed,
+fixed and remediated arms, or its unfixed arm and a candidate if --use names one.`,
 		Example: `  wedge run stale-retry
+  wedge run my-race.yaml
   wedge run zombie-claim --use kubernetes=1.32.3
   wedge run stale-retry --use kueue=./my-checkout -n 30
   wedge run --for 5h --timing natural --out tonight
@@ -27,6 +29,7 @@ arms, or its unfixed arm and a candidate if --use names one.`,
 		Args:      cobra.ArbitraryArgs,
 	}
 	o := addOptions(cmd, record.Forced)
+	o.addTrust(cmd)
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
 		j, err := a.newJob(cmd, o)
 		if err != nil {
@@ -39,10 +42,11 @@ arms, or its unfixed arm and a candidate if --use names one.`,
 		if err != nil {
 			return err
 		}
-		run, err := o.header("run", requests)
+		run, err := j.header(record.IsItFixed, requests)
 		if err != nil {
 			return err
 		}
+		j.mentionExtras(names)
 		return j.runAll(cmd.Context(), run, requests)
 	}
 	return cmd
@@ -52,7 +56,7 @@ arms, or its unfixed arm and a candidate if --use names one.`,
 func (o *options) onlyResumes() bool {
 	only := o.resume
 	o.flags.VisitAll(func(flag *pflag.Flag) {
-		only = only && (!flag.Changed || slices.Contains([]string{"resume", "out", "parallel", "keep"}, flag.Name))
+		only = only && (!flag.Changed || slices.Contains([]string{"resume", "out", "parallel", "keep", "trust"}, flag.Name))
 	})
 	return only
 }
@@ -62,17 +66,15 @@ func (j *job) resumeAsRecorded(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	if past.Run.Command != "run" {
+	if past.Run.Command != j.command {
 		return fmt.Errorf("%s was made by `wedge %s`: repeat that command with --resume", j.out, past.Run.Command)
 	}
 	var requests []plan.Request
 	for _, c := range past.Run.Cases {
-		request, err := plan.Recorded(j.app.Scenarios, c, past.Setups)
+		trusted := j.trust || trust.Has(j.resolver.Store.Dir(), c)
+		request, err := plan.Resumed(j.BuiltIn, c, past.Setups, trusted)
 		if err != nil {
-			return err
-		}
-		if _, known := request.Refs[record.Candidate]; !known && slices.Contains(c.Arms, record.Candidate) {
-			return fmt.Errorf("the run ended before it had %s's candidate: repeat its whole command with --resume", c.ID)
+			return fmt.Errorf("%s: %w", j.out, err)
 		}
 		requests = append(requests, request)
 	}

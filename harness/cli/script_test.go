@@ -24,7 +24,7 @@ import (
 const patience = 3 * time.Minute
 
 func TestMain(m *testing.M) {
-	toys := cli.App{Scenarios: []harness.Scenario{toy()}, Remediator: toyRemediator{}}
+	toys := cli.App{Scenarios: []harness.Scenario{toy(), undoneToy(), briefHarmToy(), pairedToy()}, Remediator: toyRemediator{}}
 	testscript.Main(m, map[string]func(){
 		"wedge": func() { os.Exit(cli.App{Scenarios: scenarios.All()}.Main()) },
 		"toy":   func() { os.Exit(toys.Main()) },

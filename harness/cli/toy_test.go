@@ -67,11 +67,13 @@ func toySubject(args []string) int {
 		panic(err)
 	}
 	config.QPS = -1
-	core, ctx := kubernetes.NewForConfigOrDie(config).CoreV1(), context.Background()
+	core := kubernetes.NewForConfigOrDie(config).CoreV1()
+	ctx := context.Background()
 	orders, err := core.ConfigMaps("").Watch(ctx, metav1.ListOptions{FieldSelector: "metadata.name=order"})
 	if err != nil {
 		panic(err)
 	}
+	var gaveUp bool
 	for event := range orders.ResultChan() {
 		order, ok := event.Object.(*corev1.ConfigMap)
 		if !ok || event.Type != watch.Added {
@@ -81,6 +83,9 @@ func toySubject(args []string) int {
 			fmt.Println("out of paper")
 			os.Exit(7)
 		}
+		if gaveUp && slices.Contains(args, "--bear-a-grudge") {
+			continue
+		}
 		receipt := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "receipt"}}
 		_, err := core.ConfigMaps(order.Namespace).Create(ctx, receipt, metav1.CreateOptions{})
 		if err != nil && slices.Contains(args, "--retry") {
@@ -89,6 +94,7 @@ func toySubject(args []string) int {
 			_, err = core.ConfigMaps(order.Namespace).Create(ctx, receipt, metav1.CreateOptions{})
 		}
 		if err != nil {
+			gaveUp = true
 			fmt.Println("gave up on", order.Namespace)
 		}
 	}

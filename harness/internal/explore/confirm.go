@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/wedge-k8s/wedge/harness/internal/lane"
+	"github.com/wedge-k8s/wedge/harness/internal/trial"
 	"github.com/wedge-k8s/wedge/harness/schedule"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
@@ -75,14 +75,14 @@ func (s *search) conclude(ctx context.Context, found *symptom) {
 }
 
 // symptomOf is the same for trials that are stuck in the same way, and empty for others.
-func symptomOf(name string, result lane.Result) string {
+func symptomOf(name string, result trial.Result) string {
 	if result.Outcome != record.Stuck && result.Outcome != record.Stalled {
 		return ""
 	}
 	return normalise(firstLine(name, result))
 }
 
-func firstLine(name string, result lane.Result) string {
+func firstLine(name string, result trial.Result) string {
 	line, _, _ := strings.Cut(result.Reason, "\n")
 	return strings.ReplaceAll(line, name, "TRIAL")
 }

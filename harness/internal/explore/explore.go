@@ -12,7 +12,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/wedge-k8s/wedge/harness/internal/lane"
+	"github.com/wedge-k8s/wedge/harness/internal/oracle"
+	"github.com/wedge-k8s/wedge/harness/internal/trial"
 	"github.com/wedge-k8s/wedge/harness/schedule"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
@@ -39,7 +40,7 @@ type Options struct {
 	// Lanes is the number of calls of Run that may be under way at once.
 	Lanes int
 	// Run runs a trial under a schedule, which may be nil, and returns its name.
-	Run func(ctx context.Context, s *schedule.Schedule, settle time.Duration) (string, lane.Result)
+	Run func(ctx context.Context, s *schedule.Schedule, settle time.Duration) (string, trial.Result)
 	Say func(string)
 }
 
@@ -120,7 +121,7 @@ func (s *search) each(n int, do func(int)) {
 // record runs the workload with nothing done to it, until enough trials got through.
 func (s *search) record(ctx context.Context) (clean []recording, undisturbed *schedule.Undisturbed, err error) {
 	var censuses []map[string]int
-	var stuck []lane.Result
+	var stuck []trial.Result
 	var failure string
 	for len(clean) < recordings && s.recorded < 2*recordings && ctx.Err() == nil {
 		n := recordings - len(clean)
@@ -131,7 +132,7 @@ func (s *search) record(ctx context.Context) (clean []recording, undisturbed *sc
 			defer s.mu.Unlock()
 			switch result.Outcome {
 			case record.Clean:
-				clean, censuses = append(clean, recording{name, result.Messages}), append(censuses, lane.Census(name, result.Objects))
+				clean, censuses = append(clean, recording{name, result.Messages}), append(censuses, oracle.Census(name, result.Objects))
 			case record.Stuck:
 				stuck = append(stuck, result)
 			default:

@@ -1,20 +1,25 @@
-// Package lane runs trials, one after another, on a warm cluster and subject.
+// Package lane keeps warm clusters, each with the proxy before it and programs behind that.
 package lane
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/wedge-k8s/wedge/clusters"
+	"github.com/wedge-k8s/wedge/clusters/manifests"
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/proxy"
-	"github.com/wedge-k8s/wedge/harness/schedule"
-	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // Config describes a lane.
@@ -22,139 +27,161 @@ type Config struct {
 	Scenario harness.Scenario
 	// NewCluster starts a cluster that keeps its files in dir.
 	NewCluster func(ctx context.Context, dir string) (clusters.Cluster, error)
-	// Support holds a binary for each of the scenario's supporting programs.
-	Support    []clusters.Binary
-	Remediator harness.Remediator
-	// InstallsChart says that the remediator runs in the cluster, from its chart.
-	InstallsChart bool
-	Dir           string
+	// Support and Companions hold a binary for each of the scenario's.
+	Support, Companions []clusters.Binary
+	// Dir is where the lane makes its folder.
+	Dir string
+	// Say is told of warnings, and of what is awaited when a start takes long.
+	Say func(string)
 }
 
-// Spec describes one trial. Unless the subject is per-node, all trials of a
-// lane must name the same Subject and Args.
-type Spec struct {
-	// Name goes into the names of the trial's objects.
-	Name    string
-	Seed    uint64
-	Subject clusters.Binary
-	Args    []string
-	// Schedule is nil unless the timing is forced.
-	Schedule *schedule.Schedule
-	// Draw has the parameters that are not Set drawn from the seed.
-	Draw       bool
-	Jitter     time.Duration
-	Set        map[string]string
-	Settle     time.Duration
-	Mitigation *harness.Mitigation
-	// Once the trial is stuck, Remediate runs the remediator and Upgrade switches the subject.
-	Remediate bool
-	Upgrade   *clusters.Binary
-	// Linger lets the subject finish its work before the objects are read.
-	Linger bool
-	// Keep, if set, is offered the cluster of a trial that ends stuck, and says whether it took it.
-	Keep func(*Kept) bool
-}
-
-// Result is how a trial went. Of the record it fills in what only the lane knows.
-type Result struct {
-	record.Trial
-	// NotApplicable is set, in place of an outcome, if the subject cannot be in the scenario's situation.
-	NotApplicable string
-	// Messages is the traffic, and Objects are the trial's objects, up to the first judgement.
-	Messages []*proxy.Message
-	Objects  []unstructured.Unstructured
-	// Artifacts renders the bulky records.
-	Artifacts func() *record.Artifacts
-}
-
-// Lane owns a test bed, and replaces it when it is no longer fit for a trial.
-// If the subject is per-node, Run may be called concurrently.
+// Lane is a cluster, the proxy before it, and the programs behind that.
 type Lane struct {
-	config Config
+	Cluster clusters.Cluster
+	Proxy   *proxy.Proxy
+	// Admin and Dynamic bypass the proxy.
+	Admin   client.Client
+	Dynamic dynamic.Interface
+	// Dir is removed with the lane.
+	Dir string
 
-	mu      sync.Mutex
-	current *bed
-	// untidy gathers the errors of closing beds, which are no trial's fault.
-	untidy error
+	config     Config
+	support    []*Program
+	companions []*Program
+	host       host
 }
 
-// New returns a lane. Nothing starts before its first trial.
-func New(config Config) *Lane { return &Lane{config: config} }
-
-// Run runs one trial. If ctx ends before it is judged, the result has no outcome, or is an error that is nobody's fault.
-func (l *Lane) Run(ctx context.Context, spec Spec) Result {
-	t := &trial{config: l.config, spec: spec}
-	t.result.Started = time.Now()
-	var err error
-	if t.bed, err = l.acquire(ctx, spec); err != nil {
-		t.fail(err)
-		return t.result
+// start starts all that the first trial needs. That trial is to run the subject build.
+func start(ctx context.Context, config Config, build Build) (_ *Lane, err error) {
+	l := &Lane{config: config}
+	l.host = HostingOf(config.Scenario.Subject).newHost(l)
+	if l.Dir, err = os.MkdirTemp(config.Dir, ""); err != nil {
+		return nil, err
 	}
-	fit := t.run(ctx)
-	if t.result.Outcome == record.Stuck && spec.Keep != nil && spec.Keep(&Kept{Name: spec.Name, lane: l, trial: t}) {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		t.bed.spoiled = true
-		return t.result
-	}
-	l.release(t.bed, t.tidy(ctx, fit))
-	return t.result
-}
-
-func (l *Lane) acquire(ctx context.Context, spec Spec) (*bed, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	// A subject that died between two trials is not replaced here, out of
-	// sight: the next trial finds it dead and says so. So does a dead bed's.
-	if l.current == nil || l.current.spoiled {
-		b, err := startBed(ctx, l.config)
-		if l.current = b; err != nil {
-			return nil, err
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, l.close())
 		}
+	}()
+	if err := l.startCluster(ctx); err != nil {
+		return nil, err
 	}
-	b, scenario := l.current, l.config.Scenario
-	if !scenario.Subject.PerNode && b.subject == nil {
-		var err error
-		if b.subject, err = b.launch(ctx, scenario.Subject, clusters.Site{Binary: spec.Subject, Args: spec.Args}, newLog()); err != nil {
-			if broken := b.examine(ctx); broken != nil {
-				l.retire(b)
-				return nil, fmt.Errorf("the test bed failed: %w", broken)
-			}
-			return nil, err
+	if err := l.startPrograms(ctx, build); err != nil {
+		if failure := l.Diagnose(ctx); failure != nil {
+			return nil, fmt.Errorf("the test bed failed: %w", failure)
 		}
+		return nil, err
 	}
-	if scenario.Setup != nil && !b.setUp {
-		if err := scenario.Setup(ctx, b.cluster.Config()); err != nil {
-			l.retire(b)
+	if setup := config.Scenario.Setup; setup != nil {
+		if err := setup(ctx, l.Cluster.Config()); err != nil {
 			return nil, fmt.Errorf("setting up the scenario: %w", err)
 		}
-		b.setUp = true
 	}
-	b.users++
-	return b, nil
+	return l, nil
 }
 
-func (l *Lane) release(b *bed, fit bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if b.users--; !fit || b.spoiled {
-		l.retire(b)
+func (l *Lane) startCluster(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*StartLimit)
+	defer cancel()
+	// The name is short because Unix sockets lie below it.
+	dir := filepath.Join(l.Dir, "c")
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		return err
 	}
+	cluster, err := l.config.NewCluster(ctx, dir)
+	if err != nil {
+		return fmt.Errorf("starting the cluster: %w", err)
+	}
+	l.Cluster = cluster
+	if err := l.connect(); err != nil {
+		return err
+	}
+	objects, err := manifests.Decode([]byte(l.config.Scenario.Manifests))
+	if err == nil && len(objects) > 0 {
+		err = manifests.Apply(ctx, cluster.Config(), objects...)
+	}
+	if err != nil {
+		return fmt.Errorf("applying the scenario's manifests: %w", err)
+	}
+	return nil
 }
 
-// retire takes a bed out of use, and closes it unless a trial still has it.
-func (l *Lane) retire(b *bed) {
-	if b.spoiled = true; b.users == 0 {
-		l.untidy = errors.Join(l.untidy, b.close())
+func (l *Lane) connect() (err error) {
+	config := rest.CopyConfig(l.Cluster.Config())
+	config.WarningHandler = rest.NoWarnings{}
+	if l.Proxy, err = proxy.Start(config); err != nil {
+		return err
 	}
+	if l.Admin, err = client.New(config, client.Options{}); err != nil {
+		return err
+	}
+	l.Dynamic, err = dynamic.NewForConfig(config)
+	return err
 }
 
-// Close ends the lane's bed.
-func (l *Lane) Close() error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.current != nil && !l.current.spoiled {
-		l.retire(l.current)
+func (l *Lane) startPrograms(ctx context.Context, build Build) error {
+	for i, subject := range l.config.Scenario.Support {
+		program, err := l.launch(ctx, subject, Build{Binary: l.config.Support[i]}, newLog())
+		if err != nil {
+			return err
+		}
+		l.support = append(l.support, program)
 	}
-	return l.untidy
+	for i, companion := range l.config.Scenario.Companions {
+		program, err := l.launch(ctx, companion.Subject, Build{Binary: l.config.Companions[i]}, newLog())
+		if err != nil {
+			return err
+		}
+		l.companions = append(l.companions, program)
+	}
+	return l.host.warmUp(ctx, build)
+}
+
+// Companions returns the scenario's further subjects.
+func (l *Lane) Companions() []*Program { return l.companions }
+
+// Support returns the parts of Kubernetes that run beside the subjects.
+func (l *Lane) Support() []*Program { return l.support }
+
+// Warn tells the user of trouble with the lane that spoils no trial.
+func (l *Lane) Warn(err error) {
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	l.config.Say(fmt.Sprintf("warning: a lane of %s: %s", l.config.Scenario.Name, line))
+}
+
+// Err says what of the test bed has died. The subjects are no part of that.
+func (l *Lane) Err() error {
+	err := l.Cluster.Err()
+	for _, program := range l.support {
+		err = errors.Join(err, program.Err())
+	}
+	return err
+}
+
+// Diagnose is [Lane.Err], and also asks the API server: a request can fail before the death that caused it is noticed.
+func (l *Lane) Diagnose(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	unanswered := l.Admin.Get(ctx, client.ObjectKey{Name: "default"}, &corev1.Namespace{})
+	if err := l.Err(); err != nil {
+		return err
+	}
+	if unanswered != nil {
+		return fmt.Errorf("the API server does not answer: %w", unanswered)
+	}
+	return nil
+}
+
+func (l *Lane) close() error {
+	err := l.host.close()
+	for _, program := range slices.Backward(slices.Concat(l.support, l.companions)) {
+		err = errors.Join(err, program.close())
+	}
+	if l.Proxy != nil {
+		err = errors.Join(err, l.Proxy.Close())
+	}
+	if l.Cluster != nil {
+		err = errors.Join(err, l.Cluster.Close())
+	}
+	return errors.Join(err, os.RemoveAll(l.Dir))
 }

@@ -3,12 +3,10 @@
 package plan
 
 import (
-	"cmp"
-	"errors"
+	"crypto/sha256"
 	"fmt"
 	"maps"
-	"slices"
-	"strings"
+	"regexp"
 	"time"
 
 	"github.com/wedge-k8s/wedge/harness"
@@ -20,11 +18,13 @@ import (
 type Request struct {
 	ID       string
 	Scenario harness.Scenario
-	Timing   record.Timing
-	Cluster  string
-	Arms     []record.Arm
-	// Refs holds the subjects that the user picked, by arm.
-	Refs map[record.Arm]Ref
+	// BuiltIn says that the scenario came with this program.
+	BuiltIn bool
+	Timing  record.Timing
+	Cluster string
+	Arms    []record.Arm
+	// Picks holds the builds that the user picked.
+	Picks Picks
 	// Kubernetes is the control plane's version, if the user picked one.
 	Kubernetes  string
 	Schedule    *schedule.Schedule
@@ -34,148 +34,46 @@ type Request struct {
 	Settle      time.Duration
 }
 
-// Flags are the command line's choices that shape cases.
-type Flags struct {
-	Arms        []string
-	Timing      string
-	Cluster     string
-	Use         []string
-	Kubernetes  string
-	Set         []string
-	SubjectArgs []string
-	Schedule    string
-	Settle      time.Duration
+// Subject returns the name of the scenario's main subject.
+func (r Request) Subject() string { return r.Scenario.Subject.Program.Name }
+
+var unsafeInID = regexp.MustCompile(`[^A-Za-z0-9.]+`)
+
+// Variant returns a copy of the request for a run that has its scenario more than once. Its ID is safe as a folder's name.
+func (r Request) Variant(suffix string) Request {
+	r.ID += "-" + unsafeInID.ReplaceAllString(suffix, "-")
+	r.Picks = maps.Clone(r.Picks)
+	return r
 }
 
-// Select returns the named scenarios, or all if none is named.
-func Select(all []harness.Scenario, names []string) ([]harness.Scenario, error) {
-	if len(names) == 0 {
-		return all, nil
+// Record describes a request as the journal stores it.
+func (r Request) Record() (record.Case, error) {
+	s := r.Scenario
+	c := record.Case{
+		ID: r.ID, Scenario: s.Name, Summary: s.Summary, Victim: s.Victim, Links: s.Links, Subject: r.Subject(),
+		Timing: r.Timing, Cluster: r.Cluster, Set: r.Set, Varied: r.Varied, SubjectArgs: r.SubjectArgs,
+		Settle: r.Settle, Deadline: s.Oracle.Deadline, WhyFinal: s.Oracle.WhyFinal, Arms: r.Arms,
+		Chosen: len(r.Picks) > 0 || r.Kubernetes != "",
 	}
-	var known []string
-	for _, s := range all {
-		known = append(known, s.Name)
+	if s.File != nil {
+		c.File = &record.File{Name: s.File.Name, Text: s.File.Text, SHA256: digest(s.File.Text), BuiltIn: r.BuiltIn}
 	}
-	var selected []harness.Scenario
-	for i, name := range names {
-		at := slices.Index(known, name)
-		if at < 0 {
-			return nil, noneOf("scenario", name, known)
-		}
-		if !slices.Contains(names[:i], name) {
-			selected = append(selected, all[at])
-		}
+	if r.Schedule == nil {
+		return c, nil
 	}
-	return selected, nil
+	// What the scenario says of its own bug would be false of another.
+	if r.Schedule.Undisturbed != nil {
+		c.Summary = "a schedule that explore derived from the workload of " + s.Name
+		c.Victim = "the outcome of an undisturbed trial"
+		c.Links = nil
+		c.WhyFinal = ""
+	}
+	text, err := r.Schedule.YAML()
+	c.Schedule = &record.Schedule{Name: r.Schedule.Name, YAML: string(text), Sentences: r.Schedule.Sentences(r.Subject())}
+	for _, step := range r.Schedule.Steps {
+		c.Schedule.Steps = append(c.Schedule.Steps, step.String())
+	}
+	return c, err
 }
 
-func noneOf[T ~string](what, given string, known []T) error {
-	words := make([]string, len(known))
-	for i, word := range known {
-		words[i] = string(word)
-	}
-	return fmt.Errorf("unknown %s %q: there are %s", what, given, cmp.Or(strings.Join(words, ", "), "none"))
-}
-
-// Requests returns a request for each scenario.
-func (f Flags) Requests(scenarios []harness.Scenario) ([]Request, error) {
-	timing, timings := record.Timing(f.Timing), record.Timings()
-	switch {
-	case !slices.Contains(timings, timing):
-		return nil, noneOf("--timing", f.Timing, timings)
-	case f.Schedule != "" && timing != record.Forced:
-		return nil, fmt.Errorf("--schedule needs forced timing: under %s nothing is held", timing)
-	case f.Settle < 0:
-		return nil, errors.New("--settle cannot be negative")
-	}
-	uses, err := ParseUses(f.Use, scenarios)
-	if err != nil {
-		return nil, err
-	}
-	set, err := parseSet(f.Set, scenarios)
-	if err != nil {
-		return nil, err
-	}
-	var requests []Request
-	for _, s := range scenarios {
-		r := Request{
-			ID: s.Name, Scenario: s, Timing: timing, Cluster: f.Cluster, Refs: uses.For(s), Kubernetes: f.Kubernetes,
-			Set: set[s.Name], SubjectArgs: f.SubjectArgs, Settle: cmp.Or(f.Settle, s.Oracle.Settle),
-		}
-		if r.Arms, err = chooseArms(f.Arms, r); err != nil {
-			return nil, err
-		}
-		if timing == record.Forced {
-			if r.Schedule, err = LoadSchedule(s, cmp.Or(f.Schedule, s.Schedule)); err != nil {
-				return nil, err
-			}
-		}
-		requests = append(requests, r)
-	}
-	return requests, nil
-}
-
-func chooseArms(asked []string, r Request) ([]record.Arm, error) {
-	_, candidate := r.Refs[record.Candidate]
-	_, fixedNamed := r.Refs[record.Fixed]
-	_, upgradedNamed := r.Refs[record.Upgraded]
-	_, remediatedNamed := r.Refs[record.Remediated]
-	hasFix := fixedNamed || r.Scenario.Fixed != "" || r.Scenario.Mitigation != nil
-	chosen := map[record.Arm]bool{
-		record.Unfixed:    true,
-		record.Fixed:      fixedNamed || !candidate && hasFix,
-		record.Candidate:  candidate,
-		record.Remediated: remediatedNamed || !candidate && r.Scenario.Rule != "",
-		record.Upgraded:   upgradedNamed,
-	}
-	if len(asked) > 0 {
-		clear(chosen)
-	}
-	for _, name := range asked {
-		if !slices.Contains(record.Arms(), record.Arm(name)) {
-			return nil, noneOf("arm", name, record.Arms())
-		}
-		chosen[record.Arm(name)] = true
-	}
-	subject := r.Scenario.Subject.Program.Name
-	switch {
-	case chosen[record.Candidate] && !candidate:
-		return nil, fmt.Errorf("%s has no candidate: name one with --use %s=VERSION", r.ID, subject)
-	case chosen[record.Fixed] && !hasFix:
-		return nil, fmt.Errorf("%s knows no fixed version: name one with --use fixed:%s=VERSION", r.ID, subject)
-	case candidate && !chosen[record.Candidate] && !chosen[record.Upgraded]:
-		return nil, fmt.Errorf("--use %s= names a candidate, which no arm of --arms runs: say --use %s:%s=…", subject, asked[0], subject)
-	}
-	return slices.DeleteFunc(record.Arms(), func(arm record.Arm) bool { return !chosen[arm] }), nil
-}
-
-// parseSet returns the values by scenario. Each must suit every scenario that has the parameter.
-func parseSet(flags []string, scenarios []harness.Scenario) (map[string]map[string]string, error) {
-	set := map[string]map[string]string{}
-	for _, flag := range flags {
-		name, value, ok := strings.Cut(flag, "=")
-		if !ok {
-			return nil, fmt.Errorf("--set %s: the form is PARAMETER=VALUE", flag)
-		}
-		known := map[string]bool{}
-		for _, s := range scenarios {
-			for _, p := range s.Parameters {
-				own, _, _ := p.Describe()
-				if known[own] = true; own != name {
-					continue
-				}
-				if err := p.Validate(value); err != nil {
-					return nil, fmt.Errorf("--set %s: %w", name, err)
-				}
-				if set[s.Name] == nil {
-					set[s.Name] = map[string]string{}
-				}
-				set[s.Name][name] = value
-			}
-		}
-		if !known[name] {
-			return nil, noneOf("parameter", name, slices.Sorted(maps.Keys(known)))
-		}
-	}
-	return set, nil
-}
+func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }

@@ -3,6 +3,7 @@ package plan
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -29,13 +30,16 @@ func LoadSchedule(s harness.Scenario, name string) (*schedule.Schedule, error) {
 	if name == "" {
 		return nil, fmt.Errorf("%s has no schedule of its own: give --schedule FILE or --timing natural, or let `wedge explore` find one", s.Name)
 	}
-	var data []byte
-	var err error
-	if slices.Contains(ScheduleNames(s), name) {
-		data, err = fs.ReadFile(s.Schedules, name+".yaml")
-	} else if data, err = os.ReadFile(name); errors.Is(err, fs.ErrNotExist) {
+	file, err := openSchedule(s, name)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: %w, and no file has that name", s.Name, noneOf("schedule", name, ScheduleNames(s)))
 	}
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	// One byte too many is enough for Parse to refuse it.
+	data, err := io.ReadAll(io.LimitReader(file, schedule.MaxSize+1))
 	if err != nil {
 		return nil, err
 	}
@@ -44,4 +48,11 @@ func LoadSchedule(s harness.Scenario, name string) (*schedule.Schedule, error) {
 		return nil, fmt.Errorf("schedule %s: %w", name, err)
 	}
 	return parsed, nil
+}
+
+func openSchedule(s harness.Scenario, name string) (fs.File, error) {
+	if slices.Contains(ScheduleNames(s), name) {
+		return s.Schedules.Open(name + ".yaml")
+	}
+	return os.Open(name)
 }

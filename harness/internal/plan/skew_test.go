@@ -15,7 +15,11 @@ func TestChoosePlane(t *testing.T) {
 		{1, []string{"1.33.4", "unknown", "v0.0.0-20260101000000-abcdef012345"}, "1.34.3"},
 		{1, []string{"1.33.4", "1.35.0"}, ""},
 	} {
-		if got, _ := choosePlane("1.34.3", c.skew, c.parts); got != c.want {
+		var parts []part
+		for _, version := range c.parts {
+			parts = append(parts, part{"subject", version, c.skew})
+		}
+		if got, _ := choosePlane("1.34.3", parts); got != c.want {
 			t.Errorf("parts %v with a skew of %d: got %q, want %q", c.parts, c.skew, got, c.want)
 		}
 	}

@@ -1,33 +1,55 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/harness"
+	"github.com/wedge-k8s/wedge/harness/internal/lane"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
-const (
-	// allOfKubernetes stands for every subject that is a part of Kubernetes.
-	allOfKubernetes = "kubernetes"
-	// karpenterAWS names Karpenter by the release of AWS's provider.
-	karpenterAWS = "karpenter-aws"
-)
+// allOfKubernetes stands in --use for every subject that is a part of Kubernetes.
+const allOfKubernetes = "kubernetes"
 
 // Ref picks a build of a subject.
 type Ref struct {
 	Text string
-	// AWS says that Text is a release of AWS's Karpenter provider.
-	AWS bool
+	// Distribution, if set, names the product of which Text is a release. See [clusters.Program.Distributions].
+	Distribution string
+	// Recorded, if it has a digest, is the one binary that may run, and Text is not used.
+	Recorded record.Binary
+}
+
+// Role is a subject in an arm.
+type Role struct {
+	Arm     record.Arm
+	Subject string
+}
+
+// Picks are the builds that were picked in place of the scenario's own.
+type Picks map[Role]Ref
+
+// Has reports whether any subject of an arm was picked.
+func (p Picks) Has(arm record.Arm) bool {
+	for role := range p {
+		if role.Arm == arm {
+			return true
+		}
+	}
+	return false
 }
 
 // Use is one --use flag.
 type Use struct {
-	Arm     record.Arm
-	Subject string
-	Ref     Ref
+	Arm record.Arm
+	// Name is a subject's, a distribution's, or "kubernetes".
+	Name string
+	Ref  string
 }
 
 // Uses are all --use flags.
@@ -38,19 +60,11 @@ func ParseUses(flags []string, scenarios []harness.Scenario) (Uses, error) {
 	var uses Uses
 	for _, flag := range flags {
 		use, err := parseUse(flag)
+		if err == nil {
+			err = uses.checkNext(use, scenarios)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("--use %s: %w", flag, err)
-		}
-		var subjects []string
-		for _, s := range scenarios {
-			subjects = append(subjects, s.Subject.Program.Name)
-			if _, twice := uses.For(s)[use.Arm]; twice && use.concerns(s) {
-				return nil, fmt.Errorf("--use %s: the %s arm of %s has been given a subject already", flag, use.Arm, s.Name)
-			}
-		}
-		if !slices.ContainsFunc(scenarios, use.concerns) {
-			slices.Sort(subjects)
-			return nil, fmt.Errorf("--use %s: the scenarios to run have no subject %q, only %s", flag, use.Subject, strings.Join(slices.Compact(subjects), ", "))
 		}
 		uses = append(uses, use)
 	}
@@ -59,63 +73,102 @@ func ParseUses(flags []string, scenarios []harness.Scenario) (Uses, error) {
 
 func parseUse(flag string) (Use, error) {
 	left, ref, _ := strings.Cut(flag, "=")
-	use := Use{Arm: record.Candidate, Subject: left, Ref: Ref{Text: ref}}
-	if arm, subject, ok := strings.Cut(left, ":"); ok {
-		use.Arm, use.Subject = record.Arm(arm), subject
+	use := Use{Arm: record.Candidate, Name: left, Ref: ref}
+	if arm, name, ok := strings.Cut(left, ":"); ok {
+		use = Use{Arm: record.Arm(arm), Name: name, Ref: ref}
 	}
 	switch {
-	case use.Subject == "" || ref == "":
-		return use, fmt.Errorf("the form is [ARM:]SUBJECT=REF, as in kueue=v0.17.8")
+	case use.Name == "" || ref == "":
+		return use, errors.New("the form is [ARM:]SUBJECT=REF, as in kueue=v0.17.8")
 	case !slices.Contains(record.Arms(), use.Arm):
 		return use, noneOf("arm", string(use.Arm), record.Arms())
-	case use.Subject == karpenterAWS:
-		use.Subject, use.Ref.AWS = "karpenter", true
 	}
 	return use, nil
 }
 
-func (u Use) concerns(s harness.Scenario) bool {
-	return u.Subject == s.Subject.Program.Name || u.Subject == allOfKubernetes && s.Subject.Skew > 0
-}
-
-// For returns what was picked for a scenario, by arm.
-func (uses Uses) For(s harness.Scenario) map[record.Arm]Ref {
-	refs := map[record.Arm]Ref{}
-	for _, use := range uses {
-		if use.concerns(s) {
-			refs[use.Arm] = use.Ref
+// checkNext refuses a further flag that concerns no scenario, or a role that has been picked.
+func (uses Uses) checkNext(next Use, scenarios []harness.Scenario) error {
+	subjects := map[string]bool{}
+	concerned := false
+	for _, s := range scenarios {
+		for _, subject := range Subjects(s) {
+			subjects[subject.Program.Name] = true
+		}
+		for role := range (Uses{next}).For(s) {
+			concerned = true
+			if _, taken := uses.For(s)[role]; taken {
+				return fmt.Errorf("the %s arm of %s has been given a subject already", next.Arm, s.Name)
+			}
 		}
 	}
-	return refs
+	if !concerned {
+		return fmt.Errorf("the scenarios to run have no subject %q, only %s", next.Name, strings.Join(slices.Sorted(maps.Keys(subjects)), ", "))
+	}
+	return nil
 }
 
-// refOf returns what an arm starts with.
-func (r Request) refOf(arm record.Arm) Ref {
-	if ref, ok := r.Refs[arm]; ok {
+// For returns what was picked for a scenario.
+func (uses Uses) For(s harness.Scenario) Picks {
+	picks := Picks{}
+	for _, use := range uses {
+		for _, subject := range Subjects(s) {
+			role := Role{use.Arm, subject.Program.Name}
+			switch {
+			case use.Name == role.Subject || use.Name == allOfKubernetes && subject.Skew > 0:
+				picks[role] = Ref{Text: use.Ref}
+			case subject.Program.Distributions[use.Name] != "":
+				picks[role] = Ref{Text: use.Ref, Distribution: use.Name}
+			}
+		}
+	}
+	return picks
+}
+
+// versioned is a subject with the versions that its scenario gives it. Fixed may be empty.
+type versioned struct {
+	clusters.Subject
+	unfixed, fixed string
+}
+
+// versionedSubjects returns the scenario's subject, and then its companions.
+func (r Request) versionedSubjects() []versioned {
+	subjects := []versioned{{r.Scenario.Subject, r.Scenario.Unfixed, r.Scenario.Fixed}}
+	for _, companion := range r.Scenario.Companions {
+		subjects = append(subjects, versioned{companion.Subject, companion.Version, companion.Fixed})
+	}
+	return subjects
+}
+
+// refOf returns the build of a subject that an arm starts with.
+func (r Request) refOf(arm record.Arm, subject versioned) Ref {
+	if ref, ok := r.Picks[Role{arm, subject.Program.Name}]; ok {
 		return ref
 	}
 	switch {
-	case arm == record.Fixed && r.Scenario.Fixed != "":
-		return Ref{Text: r.Scenario.Fixed}
+	case arm == record.Fixed && subject.fixed != "":
+		return Ref{Text: subject.fixed}
 	case arm == record.Unfixed:
-		return Ref{Text: r.Scenario.Unfixed}
+		return Ref{Text: subject.unfixed}
 	}
-	// So a mitigation is all that tells its arm from the control.
-	return r.refOf(record.Unfixed)
+	// An arm differs from the control only in what is its own, such as a mitigation.
+	return r.refOf(record.Unfixed, subject)
 }
 
-// upgradeRef returns what the upgraded arm switches to, or else why it cannot.
-func (r Request) upgradeRef() (ref Ref, whyNot string) {
-	if r.Scenario.Subject.PerNode {
-		return ref, "wedge cannot swap a node's " + r.Scenario.Subject.Program.Name + " while the node runs"
+// upgradeRef returns what the upgraded arm switches its main subject to, or else why it cannot.
+func (r Request) upgradeRef() (Ref, error) {
+	if err := lane.HostingOf(r.Scenario.Subject).CheckUpgrade(); err != nil {
+		return Ref{}, err
 	}
-	for _, arm := range []record.Arm{record.Candidate, record.Fixed} {
-		if ref, ok := r.Refs[arm]; ok {
-			return ref, ""
+	for _, arm := range []record.Arm{upgradeTarget, record.Candidate, record.Fixed} {
+		if ref, ok := r.Picks[Role{arm, r.Subject()}]; ok {
+			return ref, nil
 		}
 	}
 	if r.Scenario.Fixed == "" || r.Scenario.Mitigation != nil {
-		return ref, "no release has a fix to upgrade to"
+		return Ref{}, fmt.Errorf("no release of %s has a fix to upgrade to", r.Subject())
 	}
-	return Ref{Text: r.Scenario.Fixed}, ""
+	return Ref{Text: r.Scenario.Fixed}, nil
 }
+
+// upgradeTarget is no arm. As a role, it holds what a recorded upgraded arm switched to.
+const upgradeTarget record.Arm = "upgrade target"

@@ -8,8 +8,10 @@ import (
 	"github.com/wedge-k8s/wedge/clusters/binaries"
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/cli"
+	"github.com/wedge-k8s/wedge/harness/internal/lane"
 	"github.com/wedge-k8s/wedge/harness/internal/plan"
 	"github.com/wedge-k8s/wedge/harness/internal/runner"
+	"github.com/wedge-k8s/wedge/harness/internal/trial"
 	"github.com/wedge-k8s/wedge/harness/internal/workdir"
 	"github.com/wedge-k8s/wedge/remediator"
 	"github.com/wedge-k8s/wedge/reports/journal"
@@ -63,7 +65,7 @@ func newSubject(b *testing.B, scenario harness.Scenario) (s subject) {
 	must(b, err)
 	requests, err := plan.Flags{Timing: string(record.Forced), Cluster: "envtest"}.Requests([]harness.Scenario{scenario})
 	must(b, err)
-	resolver := plan.Resolver{Store: s.store, Remediator: remediator.Repairer{}, Note: func(string) {}, Platforms: map[string]plan.Platform{"envtest": plan.Envtest{}}}
+	resolver := plan.Resolver{Store: s.store, Remediator: remediator.Repairer{}, Note: func(string) {}, Platforms: plan.Platforms("", nil)}
 	s.of, err = resolver.Resolve(b.Context(), requests[0])
 	must(b, err)
 	s.arms, err = runner.Fetch(b.Context(), s.store, s.of)
@@ -75,11 +77,12 @@ func (s subject) fresh(b *testing.B, rounds int) (perMinute float64) {
 	began := time.Now()
 	for round := range rounds {
 		for _, arm := range s.arms {
-			on := arm.NewLane(remediator.Repairer{}, s.dir)
-			trial := on.Run(b.Context(), arm.Spec(1, round)).Trial
-			trial.Arm = arm.Name
-			check(b, trial)
-			must(b, on.Close())
+			pool := lane.NewPool(arm.LaneConfig(s.dir, func(line string) { b.Log(line) }), 1, 1)
+			trial.Run(b.Context(), pool.Take(), arm.Spec(1, round, remediator.Repairer{}), func(result trial.Result) {
+				result.Arm = arm.Name
+				check(b, result.Trial)
+			})
+			must(b, pool.Close())
 		}
 	}
 	return float64(rounds*len(s.arms)) / time.Since(began).Minutes()
@@ -92,8 +95,8 @@ func (s subject) warm(b *testing.B, rounds int) (perMinute float64) {
 	began := time.Now()
 	must(b, runner.New(runner.Options{
 		Run: run, Journal: records, Store: s.store, Remediator: remediator.Repairer{}, Dir: s.dir,
-		Parallel: runner.DefaultParallel(), Sparing: true,
-		Finished: func(t record.Trial) { check(b, t) }, Warn: func(warning string) { b.Error(warning) },
+		Parallel: runner.DefaultParallel(s.of.Platform),
+		Finished: func(t record.Trial) { check(b, t) }, Say: func(line string) { b.Log(line) },
 	}).Cases(b.Context(), s.of))
 	must(b, records.Close())
 	return float64(rounds*len(s.arms)) / time.Since(began).Minutes()
@@ -101,7 +104,7 @@ func (s subject) warm(b *testing.B, rounds int) (perMinute float64) {
 
 // check keeps trials that went wrong quickly from passing as speed.
 func check(b *testing.B, t record.Trial) {
-	if runner.Surprising(t, record.Forced) {
+	if runner.Unexpected(t, record.Forced) {
 		b.Errorf("a trial of the %s arm ended %s: %s", t.Arm, t.Outcome, t.Reason)
 	}
 }

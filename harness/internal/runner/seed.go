@@ -10,7 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/wedge-k8s/wedge/harness/internal/lane"
+	"github.com/wedge-k8s/wedge/harness"
+	"github.com/wedge-k8s/wedge/harness/internal/trial"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
@@ -34,22 +35,27 @@ func trialID(caseID string, arm record.Arm, round int) string {
 	return fmt.Sprintf("%s-%s-%d", caseID, arm, round)
 }
 
-// turns returns the arms in the order in which they run in a round.
-func turns(arms []*Arm, seed uint64) []*Arm {
+// inSeededOrder returns the arms in the order in which they run in a round.
+func inSeededOrder(arms []*Arm, seed uint64) []*Arm {
 	order := slices.Clone(arms)
 	rand.New(rand.NewPCG(seed, 1)).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 	return order
 }
 
 // Spec describes the arm's trial in a round.
-func (a *Arm) Spec(seed int64, round int) lane.Spec {
+func (a *Arm) Spec(seed int64, round int, remediator harness.Remediator) trial.Spec {
 	c := a.of.Record
-	spec := lane.Spec{
+	spec := trial.Spec{
+		Scenario: a.of.Scenario,
 		// All names are equally long, so none holds another.
 		Name:    "t" + strings.ToLower(base32.HexEncoding.EncodeToString(derive(seed, round, c.ID, string(a.Name)))[:7]),
 		Seed:    roundSeed(seed, c.ID, round),
-		Subject: a.subject, Args: a.args(), Schedule: a.of.Schedule, Draw: c.Timing != record.Forced,
-		Set: c.Set, Settle: c.Settle, Mitigation: a.Mitigation, Remediate: a.Name == record.Remediated, Upgrade: a.upgrade,
+		Subject: a.build(), Schedule: a.of.Schedule, Draw: c.Timing != record.Forced,
+		Set: c.Set, Settle: c.Settle, Mitigation: a.Mitigation, Upgrade: a.upgrade,
+	}
+	if a.Name == record.Remediated {
+		spec.Repair = a.of.Platform.Repair()
+		spec.Remediator = remediator
 	}
 	if c.Timing == record.Jitter {
 		spec.Jitter = maxJitter

@@ -6,10 +6,10 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"net/http"
 	"sync"
 	"time"
 
+	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -19,10 +19,14 @@ import (
 
 // Options describe a trial to its stage.
 type Options struct {
-	Name     string
-	Cluster  clusters.Spec
-	Proxy    *proxy.Proxy
-	Admin    client.Client
+	Name    string
+	Cluster clusters.Spec
+	Proxy   *proxy.Proxy
+	// Admin and Dynamic bypass the proxy.
+	Admin   client.Client
+	Dynamic dynamic.Interface
+	// Program returns a subject or a supporting program by name, or nil.
+	Program  func(name string) clusters.Instance
 	Random   *rand.Rand
 	Values   map[string]string
 	Deadline time.Duration
@@ -44,26 +48,42 @@ type Stage struct {
 	cancel   context.CancelCauseFunc
 	tap      *proxy.Tap
 	timeline *Timeline
-	subject  clusters.Instance
-	log      func() []byte
+	ledger   *ledger
 	work     sync.WaitGroup
+	locals   sync.Map
 
 	mu      sync.Mutex
+	subject clusters.Instance
+	log     func() []byte
 	clients map[string]client.Client
-	// frozen is set while a schedule plays, and thawed is when the last one ended.
-	frozen bool
-	thawed time.Time
+	// Deadlines are suspended while a schedule plays. resumed is when it ended.
+	suspended bool
+	resumed   time.Time
 }
 
 // New opens a stage, and returns the context within which its trial runs.
 func New(ctx context.Context, options Options) (*Stage, context.Context) {
-	s := &Stage{options: options, timeline: newTimeline(), clients: map[string]client.Client{}}
+	s := &Stage{options: options, timeline: newTimeline(), ledger: newLedger(), clients: map[string]client.Client{}}
 	s.ctx, s.cancel = context.WithCancelCause(ctx)
 	s.tap = options.Proxy.Tap(proxy.TapOptions{
-		Scope: options.Name, Record: s.timeline.add, Jitter: options.Jitter, Seed: options.Random.Uint64(),
+		Scope: options.Name, Record: s.record, Jitter: options.Jitter, Seed: options.Random.Uint64(),
 	})
 	return s, s.ctx
 }
+
+func (s *Stage) record(m *proxy.Message) {
+	s.ledger.add(m, s.options.Name)
+	s.timeline.add(m)
+}
+
+// Local returns the trial's value for a key. The first call for a key makes it.
+func (s *Stage) Local(key any, create func() any) any {
+	get, _ := s.locals.LoadOrStore(key, sync.OnceValue(create))
+	return get.(func() any)()
+}
+
+// Program returns a subject or a supporting program by name, or nil.
+func (s *Stage) Program(name string) clusters.Instance { return s.options.Program(name) }
 
 // Halt ends the trial's context and waits for its background work. The tap goes on recording.
 func (s *Stage) Halt() {
@@ -126,7 +146,8 @@ func (s *Stage) Act(ctx context.Context, actor, name string, do func() error) er
 func (s *Stage) SetSubject(subject clusters.Instance, log func() []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.subject, s.log = subject, log
+	s.subject = subject
+	s.log = log
 }
 
 // Subject returns the subject, or nil before there is one.
@@ -152,6 +173,9 @@ func (s *Stage) Name() string { return s.options.Name }
 // Admin returns a client that bypasses the proxy.
 func (s *Stage) Admin() client.Client { return s.options.Admin }
 
+// Dynamic returns a dynamic client that bypasses the proxy.
+func (s *Stage) Dynamic() dynamic.Interface { return s.options.Dynamic }
+
 // Cluster describes the cluster.
 func (s *Stage) Cluster() clusters.Spec { return s.options.Cluster }
 
@@ -166,7 +190,3 @@ func (s *Stage) Tap() *proxy.Tap { return s.tap }
 
 // Timeline returns the trial's timeline.
 func (s *Stage) Timeline() *Timeline { return s.timeline }
-
-func succeeded(m *proxy.Message) bool {
-	return m.Kind == proxy.Response && m.Status >= http.StatusOK && m.Status < http.StatusMultipleChoices
-}

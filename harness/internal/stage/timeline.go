@@ -19,6 +19,7 @@ type Timeline struct {
 
 	mu      sync.Mutex
 	entries []entry
+	full    bool
 	changed chan struct{}
 	// changedAt is the time of the last write or act.
 	changedAt time.Time
@@ -39,15 +40,17 @@ func newTimeline() *Timeline {
 func (t *Timeline) add(m *proxy.Message) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if len(t.entries) < maxEntries {
+	switch {
+	case len(t.entries) < maxEntries:
 		t.entries = append(t.entries, entry{message: m, at: time.Now()})
-		if len(t.entries) == maxEntries {
-			t.entries = append(t.entries, entry{kind: record.Note, text: "the timeline is full: no more traffic is recorded", at: time.Now()})
-		}
+	case !t.full:
+		t.full = true
+		t.entries = append(t.entries, entry{kind: record.Note, text: "the timeline is full: no more traffic is recorded", at: time.Now()})
 	}
-	if succeeded(m) && (m.IsWrite() && m.Resource != "events" && m.Resource != "leases" || m.Verb == "act") {
+	if succeeded(m) && (changesState(m) || m.Verb == "act") {
 		close(t.changed)
-		t.changed, t.changedAt = make(chan struct{}), time.Now()
+		t.changed = make(chan struct{})
+		t.changedAt = time.Now()
 	}
 }
 
@@ -106,9 +109,12 @@ func (p Past) Events(witness []*proxy.Message, fatal *proxy.Message) []record.Ev
 		if m := e.message; m != nil {
 			requests[m] = i + 1
 			events[i] = eventOf(m)
-			events[i].Request, events[i].Witness, events[i].Fatal = requests[m.Request], slices.Contains(witness, m), m == fatal
+			events[i].Request = requests[m.Request]
+			events[i].Witness = slices.Contains(witness, m)
+			events[i].Fatal = m == fatal
 		}
-		events[i].Seq, events[i].At = i+1, e.at.Sub(p.began)
+		events[i].Seq = i + 1
+		events[i].At = e.at.Sub(p.began)
 	}
 	return events
 }

@@ -5,15 +5,17 @@ import (
 	"fmt"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 const (
-	// A tick catches changes that do not pass the proxy. It slows down in a
+	// Polling catches changes that do not pass the proxy. It slows down in a
 	// trial that only waits, or thirty of those would keep a core busy.
-	shortestTick, longestTick = 250 * time.Millisecond, time.Second
-	// breath keeps a busy trial from making its watcher busy too.
-	breath = 15 * time.Millisecond
+	minPollInterval = 250 * time.Millisecond
+	maxPollInterval = time.Second
+	// debounce lets a burst of writes cause one check.
+	debounce = 15 * time.Millisecond
 )
 
 // Overdue is the error of a wait that outlasted the deadline.
@@ -26,53 +28,71 @@ func (e *Overdue) Error() string { return fmt.Sprintf("waited %s in vain for %s"
 
 // Until asks done after each change, until it says yes or the deadline passes.
 func (s *Stage) Until(ctx context.Context, what string, done func() (bool, error)) error {
-	for began := time.Now(); ; {
-		changed, overdue := s.timeline.Changed(), s.Since(began) > s.options.Deadline
+	return s.Poll(ctx, s.options.Deadline, func(overdue bool) (bool, error) {
 		ok, err := done()
 		switch {
 		case client.IgnoreNotFound(err) != nil:
-			return fmt.Errorf("waiting for %s: %w", what, err)
+			return false, fmt.Errorf("waiting for %s: %w", what, err)
 		case ok && err == nil:
-			return nil
+			return true, nil
 		case overdue:
-			return &Overdue{What: what, Deadline: s.options.Deadline}
+			return false, &Overdue{What: what, Deadline: s.options.Deadline}
 		}
-		if err := s.Pause(ctx, changed); err != nil {
+		return false, nil
+	})
+}
+
+// Poll calls check now and after each change, until it is done or fails. It
+// tells check whether the limit had passed before the call.
+func (s *Stage) Poll(ctx context.Context, limit time.Duration, check func(overdue bool) (done bool, err error)) error {
+	began := time.Now()
+	for {
+		changed := s.timeline.Changed()
+		if done, err := check(s.elapsed(began) > limit); done || err != nil {
+			return err
+		}
+		interval := min(max(s.timeline.quietFor()/2, minPollInterval), maxPollInterval)
+		select {
+		case <-changed:
+			time.Sleep(debounce)
+		case <-time.After(interval):
+		case <-ctx.Done():
+		}
+		if err := context.Cause(ctx); err != nil {
 			return err
 		}
 	}
 }
 
-// Pause waits for a change, but not for long.
-func (s *Stage) Pause(ctx context.Context, changed <-chan struct{}) error {
-	select {
-	case <-changed:
-		time.Sleep(breath)
-	case <-time.After(min(max(s.timeline.quietFor()/2, shortestTick), longestTick)):
-	case <-ctx.Done():
+// WaitForQuiet returns once each of the clients has had no traffic for d. It takes at least that long.
+func (s *Stage) WaitForQuiet(ctx context.Context, clients []string, d time.Duration) error {
+	var waits errgroup.Group
+	for _, name := range clients {
+		waits.Go(func() error { return s.tap.Quiet(ctx, name, d) })
 	}
-	return context.Cause(ctx)
+	return waits.Wait()
 }
 
-// Freeze stops the deadlines until thaw is called. What a schedule holds back
-// is not the subject's fault.
-func (s *Stage) Freeze() (thaw func()) {
+// SuspendDeadlines stops the deadlines until resume is called. What a schedule
+// holds back is not the subject's fault.
+func (s *Stage) SuspendDeadlines() (resume func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.frozen = true
+	s.suspended = true
 	return func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.frozen, s.thawed = false, time.Now()
+		s.suspended = false
+		s.resumed = time.Now()
 	}
 }
 
-// Since returns how much of the time since then counts against a deadline.
-func (s *Stage) Since(then time.Time) time.Duration {
+// elapsed returns how much of the time since then counts against a deadline.
+func (s *Stage) elapsed(then time.Time) time.Duration {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.frozen {
+	if s.suspended {
 		return 0
 	}
-	return min(time.Since(then), time.Since(s.thawed))
+	return min(time.Since(then), time.Since(s.resumed))
 }

@@ -58,12 +58,14 @@ func Clean() (removed []string, err error) {
 			continue // Its run lives, or is another user's.
 		}
 		dir := &Dir{Path: filepath.Dir(name), lock: lock}
-		err, removed = errors.Join(err, dir.Remove()), append(removed, dir.Path)
+		err = errors.Join(err, dir.Remove())
+		removed = append(removed, dir.Path)
 	}
 	brief, _ := filepath.Glob(filepath.Join(os.TempDir(), briefPattern))
 	for _, path := range brief {
 		if info, statErr := os.Lstat(path); statErr == nil && isOwn(info) && time.Since(info.ModTime()) > briefLife {
-			err, removed = errors.Join(err, os.RemoveAll(path)), append(removed, path)
+			err = errors.Join(err, os.RemoveAll(path))
+			removed = append(removed, path)
 		}
 	}
 	return removed, err

@@ -1,0 +1,123 @@
+package trial
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"k8s.io/client-go/dynamic"
+
+	"github.com/wedge-k8s/wedge/clusters"
+	"github.com/wedge-k8s/wedge/harness/internal/lane"
+	"github.com/wedge-k8s/wedge/harness/internal/stage"
+	"github.com/wedge-k8s/wedge/harness/proxy"
+	"github.com/wedge-k8s/wedge/harness/schedule"
+	"github.com/wedge-k8s/wedge/reports/record"
+)
+
+// playback plays a trial's schedule beside its workload. With no schedule it ends at once.
+type playback struct {
+	stage    *stage.Stage
+	schedule *schedule.Schedule
+	// programs returns those that steps can stop and start, the subject first.
+	programs func() []*lane.Program
+	player   *schedule.Player
+
+	// ended is closed once nothing is held any more, and unfired then says which step did not fire.
+	ended   chan struct{}
+	unfired error
+
+	witness   []*proxy.Message
+	witnessed bool
+}
+
+func newPlayback(s *stage.Stage, script *schedule.Schedule, programs func() []*lane.Program) *playback {
+	return &playback{stage: s, schedule: script, programs: programs, ended: make(chan struct{})}
+}
+
+// start arms the schedule, and plays it in the background.
+func (p *playback) start() error {
+	if p.schedule == nil {
+		close(p.ended)
+		return nil
+	}
+	world, err := p.world()
+	if err != nil {
+		return err
+	}
+	if p.player, err = p.schedule.Arm(p.stage.Tap(), world); err != nil {
+		return err
+	}
+	resumeDeadlines := p.stage.SuspendDeadlines()
+	p.stage.Go(func(ctx context.Context) error {
+		defer close(p.ended)
+		defer resumeDeadlines()
+		err := p.player.Play(ctx)
+		if _, timedOut := errors.AsType[*schedule.Timeout](err); timedOut {
+			p.unfired = err
+		} else if err != nil {
+			// This must come before ended is closed, so that nobody judges a schedule that failed.
+			p.stage.Abort(err)
+		}
+		return nil
+	})
+	return nil
+}
+
+func (p *playback) world() (schedule.World, error) {
+	toucher, err := dynamic.NewForConfig(p.stage.Config("schedule"))
+	if err != nil {
+		return schedule.World{}, err
+	}
+	subjects := map[string]schedule.Subject{}
+	for _, program := range p.programs() {
+		subject := schedule.Subject{Stop: program.Instance.Stop, Start: program.Start}
+		if replicated, ok := program.Instance.(clusters.Replicated); ok {
+			subject.Failover = replicated.Failover
+		}
+		subjects[program.Name] = subject
+	}
+	return schedule.World{
+		Touch:    func(ctx context.Context, m *proxy.Message) error { return stage.Touch(ctx, toucher, m) },
+		Subjects: subjects,
+		Main:     p.programs()[0].Name,
+		Report:   func(text string) { p.stage.Timeline().Say(record.Step, text) },
+	}, nil
+}
+
+// Ended implements [oracle.Schedule].
+func (p *playback) Ended() <-chan struct{} { return p.ended }
+
+// Hurry implements [oracle.Schedule].
+func (p *playback) Hurry() {
+	if p.player != nil {
+		p.player.Hurry()
+	}
+}
+
+// checkWitness waits for the schedule's end, and says what keeps it from showing that the subject met the race.
+func (p *playback) checkWitness(ctx context.Context) (untested string) {
+	<-p.ended
+	switch {
+	case p.player == nil:
+		return ""
+	case p.unfired != nil:
+		return p.unfired.Error()
+	}
+	var missing []string
+	p.witness, missing = p.player.Witness(ctx)
+	if len(missing) > 0 {
+		return "the timeline lacks the witness " + strings.Join(missing, ", ")
+	}
+	p.witnessed = len(p.witness) > 0
+	return ""
+}
+
+func (p *playback) fired() int {
+	if p.player == nil {
+		return 0
+	}
+	return p.player.Fired()
+}
+
+func (p *playback) blames(m *proxy.Message) bool { return p.player != nil && p.player.Blames(m) }
