@@ -2,13 +2,9 @@ package subjects
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"strconv"
-	"sync"
 
 	"github.com/wedge-k8s/wedge/clusters"
-	"github.com/wedge-k8s/wedge/clusters/internal/process"
 	"github.com/wedge-k8s/wedge/clusters/internal/sandbox"
 )
 
@@ -18,48 +14,51 @@ import (
 // Karpenter has no option for the address of its health and metrics ports, so
 // it runs in a network namespace of its own. Where there can be none, as on
 // macOS, those ports are open on every interface, and its log says so.
-func Karpenter() clusters.Subject {
-	crds := []string{"pkg/apis/crds", "kwok/apis/crds"}
-	confinable := sync.OnceValue(func() error { return sandbox.Check(context.Background()) })
+func Karpenter() clusters.Subject { return karpenter(Settings{}) }
+
+func karpenter(settings Settings) clusters.Subject {
+	program := clusters.Program{
+		Name: "karpenter", Module: "sigs.k8s.io/karpenter", Package: "sigs.k8s.io/karpenter/kwok",
+		Manifests:     []string{"pkg/apis/crds", "kwok/apis/crds"},
+		Distributions: map[string]string{"karpenter-aws": "github.com/aws/karpenter-provider-aws"},
+	}
+	canIsolate := checkOnce(sandbox.Check)
 	return clusters.Subject{
-		Program: clusters.Program{Name: "karpenter", Module: "sigs.k8s.io/karpenter", Package: "sigs.k8s.io/karpenter/kwok", Manifests: crds,
-			Distributions: map[string]string{"karpenter-aws": "github.com/aws/karpenter-provider-aws"}},
-		Helpers: sandbox.Helpers(),
+		Program: program,
+		Helpers: Helpers(),
 		Install: func(ctx context.Context, site clusters.Site) (clusters.Instance, error) {
-			if err := applyManifests(ctx, site, crds); err != nil {
+			gates, args, err := settings.gatesAndArgs(site.Args)
+			if err != nil {
 				return nil, err
 			}
-			return newKarpenter(site, confinable())
+			site.Args = args
+			objects, err := readManifests(site.Binary, program.Manifests)
+			if err != nil {
+				return nil, err
+			}
+			return install(ctx, installation{Description: describeKarpenter(settings, gates), site: site, objects: objects, canIsolate: canIsolate})
 		},
 	}
 }
 
-// newKarpenter confines the program unless unconfinable says why that cannot be done.
-func newKarpenter(site clusters.Site, unconfinable error) (clusters.Instance, error) {
-	k, err := newServer(1)
-	if err != nil {
-		return nil, err
+func describeKarpenter(settings Settings, gates map[string]bool) Description {
+	d := settings.describe("karpenter", "kube-system/karpenter-leader-election")
+	d.Isolate = true
+	d.Ready = `http://127.0.0.1:{{port "health"}}/readyz`
+	// Variables and not flags, because each version ignores those that it does not know.
+	d.Env = map[string]string{
+		"SYSTEM_NAMESPACE":          "kube-system",
+		"LEADER_ELECTION_NAMESPACE": "kube-system",
+		"DISABLE_LEADER_ELECTION":   strconv.FormatBool(d.Lease == ""),
+		"DISABLE_WEBHOOK":           "true",
+		"HEALTH_PROBE_PORT":         `{{port "health"}}`,
+		"METRICS_PORT":              "0",
+		"LOG_LEVEL":                 "info",
+		"BATCH_IDLE_DURATION":       "100ms",
+		"BATCH_MAX_DURATION":        "1s",
 	}
-	health := k.ports[0]
-	cmd := process.Command{Path: site.Binary.Path, Args: site.Args, Dir: site.Dir, Log: site.Log, Env: []string{
-		// Variables and not flags, because each version ignores those that it does not know.
-		"KUBECONFIG=" + site.Kubeconfig,
-		"SYSTEM_NAMESPACE=kube-system",
-		"DISABLE_WEBHOOK=true",
-		"DISABLE_LEADER_ELECTION=true",
-		"HEALTH_PROBE_PORT=" + strconv.Itoa(health),
-		"METRICS_PORT=0",
-		"LOG_LEVEL=info",
-		"BATCH_IDLE_DURATION=100ms",
-		"BATCH_MAX_DURATION=1s",
-	}}
-	if unconfinable != nil {
-		fmt.Fprintf(site.Log, "wedge: Karpenter's health and metrics ports are open on every interface, for it cannot be kept off the network here: %v\n", unconfinable)
-	} else if cmd, err = k.confine(cmd, site, nil); err != nil {
-		return nil, errors.Join(err, k.Close())
+	if len(gates) > 0 {
+		d.Env["FEATURE_GATES"] = literal(formatGates(gates))
 	}
-	k.Process = process.New(cmd, func(ctx context.Context) error {
-		return answersOK(ctx, fmt.Sprintf("http://127.0.0.1:%d/readyz", health))
-	})
-	return k, nil
+	return d
 }

@@ -2,141 +2,164 @@ package subjects
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"golang.org/x/mod/semver"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/yaml"
 
 	"github.com/wedge-k8s/wedge/clusters"
-	"github.com/wedge-k8s/wedge/clusters/internal/process"
 	"github.com/wedge-k8s/wedge/clusters/internal/sandbox"
 )
 
 const (
-	kueueNamespace = "kueue-system"
-	kueueCRDs      = "config/components/crd"
-	kueueWebhooks  = "config/components/webhook/manifests.yaml"
-	kueueConfig    = "config/components/manager/controller_manager_config.yaml"
-
-	// Before certDirSince, Kueue looks for its certificate in fixedCertDir, whatever its configuration says.
+	kueueInstall = "config/default"
+	kueueConfig  = "config/components/manager/controller_manager_config.yaml"
+	// Before certDirSince, Kueue looks for its certificate at a fixed path, whatever its configuration says.
 	certDirSince = "v0.12.3"
-	fixedCertDir = "/tmp/k8s-webhook-server/serving-certs"
+	// Unless it manages its own certificates, Kueue insists on one in metricsCertDir.
+	metricsCertDir = "/etc/kueue/metrics/certs"
 )
+
+// kueueOwnConfig is the part of Kueue's configuration that no setting changes.
+// Its verbs are whether to elect a leader, and whether to manage certificates.
+const kueueOwnConfig = `namespace: kueue-system
+health: {healthProbeBindAddress: '127.0.0.1:{{port "health"}}'}
+metrics: {bindAddress: "0"}
+pprofBindAddress: ""
+webhook: {host: 127.0.0.1, port: {{port "webhook"}}, certDir: '{{certDir}}'}
+leaderElection: {leaderElect: %t, resourceNamespace: kueue-system, resourceName: kueue}
+internalCertManagement: {enable: %t}
+`
 
 // Kueue is Kueue's manager with its webhooks, for batch Jobs. It uses
 // ProvisioningRequests if their CRD is there before it starts.
 //
-// A version before v0.12.3 needs files at a fixed path. So that the host is not
-// changed, it runs in a sandbox, which takes Linux with user namespaces.
-func Kueue() clusters.Subject {
+// Where it can, it runs in a sandbox, which takes Linux with user namespaces.
+// Elsewhere each start takes a second or two longer, while Kueue's own manager of
+// certificates waits, and a version before v0.12.3 cannot run.
+func Kueue() clusters.Subject { return kueue(Settings{}) }
+
+func kueue(settings Settings) clusters.Subject {
+	canConfine := checkOnce(sandbox.CheckMachine)
 	return clusters.Subject{
 		Program: clusters.Program{
-			Name:       "kueue",
-			Module:     "sigs.k8s.io/kueue",
-			Package:    "sigs.k8s.io/kueue/cmd/kueue",
-			Manifests:  []string{kueueCRDs, kueueWebhooks, kueueConfig},
-			Image:      "registry.k8s.io/kueue/kueue",
-			ImagePaths: []string{"/manager"},
+			Name: "kueue", Module: "sigs.k8s.io/kueue", Package: "sigs.k8s.io/kueue/cmd/kueue",
+			Manifests: []string{kueueInstall, kueueConfig}, Kustomize: true,
+			Image: "registry.k8s.io/kueue/kueue", ImagePaths: []string{"/manager"},
 		},
-		Helpers: sandbox.Helpers(),
-		Install: installKueue,
+		Inotify: 2 * settings.replicas(),
+		Helpers: Helpers(),
+		Install: func(ctx context.Context, site clusters.Site) (clusters.Instance, error) {
+			return installKueue(ctx, site, settings, canConfine())
+		},
 	}
 }
 
-func installKueue(ctx context.Context, site clusters.Site) (_ clusters.Instance, err error) {
-	k, err := newServer(2)
+// installKueue uses a sandbox unless unconfinable says why it cannot.
+func installKueue(ctx context.Context, site clusters.Site, settings Settings, unconfinable error) (clusters.Instance, error) {
+	version := site.Binary.Version
+	if unconfinable != nil && semver.IsValid(version) && semver.Compare(version, certDirSince) < 0 {
+		return nil, fmt.Errorf("before %s Kueue needs a sandbox: %w", certDirSince, unconfinable)
+	}
+	gates, args, err := settings.gatesAndArgs(site.Args)
 	if err != nil {
 		return nil, err
 	}
-	defer func() {
-		if err != nil {
-			err = errors.Join(err, k.Close())
-		}
-	}()
-	health, webhook := k.ports[0], k.ports[1]
-	old := semver.IsValid(site.Binary.Version) && semver.Compare(site.Binary.Version, certDirSince) < 0
-	certDir, configFile := filepath.Join(site.Dir, "certs"), filepath.Join(site.Dir, "config.yaml")
-	certs, err := writeKueueCerts(certDir)
+	site.Args = args
+	frameworks, err := kueueFrameworks(settings)
 	if err != nil {
 		return nil, err
 	}
-	if old {
-		certDir = fixedCertDir
+	config, err := mergeKueueConfig(site, settings.Config, gates, frameworks)
+	if err != nil {
+		return nil, fmt.Errorf("making Kueue's configuration: %w", err)
 	}
-	if err := writeKueueConfig(filepath.Join(site.Binary.Manifests, kueueConfig), configFile, certDir, health, webhook); err != nil {
+	objects, err := kueueObjects(site.Binary, frameworks)
+	if err != nil {
 		return nil, err
 	}
-	if err := site.Cluster.Expose(ctx, webhook); err != nil {
-		return nil, err
+
+	d := settings.describe("kueue", "kueue-system/kueue")
+	d.Args = []string{"--config={{dir}}/config.yaml"}
+	d.Files = map[string]string{"config.yaml": literal(string(config)) + fmt.Sprintf(kueueOwnConfig, d.Lease != "", unconfinable != nil)}
+	// The check is asked for by name, since the manager that only bootstraps certificates answers on the same port first.
+	d.Ready = `http://127.0.0.1:{{port "health"}}/readyz/readyz`
+	if unconfinable == nil {
+		d.CertDir = metricsCertDir
+		// This spares the making of an RSA key to fill it with.
+		objects = slices.DeleteFunc(objects, func(o *unstructured.Unstructured) bool { return o.GetKind() == "Secret" })
 	}
-	if err := applyKueueManifests(ctx, site, certs, fmt.Sprintf("https://127.0.0.1:%d", webhook)); err != nil {
-		return nil, err
-	}
-	cmd := process.Command{
-		Path: site.Binary.Path, Dir: site.Dir, Log: site.Log,
-		Args: append([]string{"--kubeconfig=" + site.Kubeconfig, "--config=" + configFile}, site.Args...),
-	}
-	if old {
-		machine, err := kueueMachine(ctx, certs, site.Kubeconfig, configFile)
-		if err == nil {
-			cmd, err = k.confine(cmd, site, machine)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("before %s Kueue needs a sandbox: %w", certDirSince, err)
-		}
-	}
-	// The check is asked for by name, since the manager that only bootstraps
-	// certificates answers on the same port first.
-	k.Process = process.New(cmd, func(ctx context.Context) error {
-		return answersOK(ctx, fmt.Sprintf("http://127.0.0.1:%d/readyz/readyz", health))
-	})
-	return k, nil
+	return install(ctx, installation{Description: d, site: site, objects: objects})
 }
 
-// kueueMachine has the certificates at their fixed path, and copies of the host's files at theirs.
-func kueueMachine(ctx context.Context, certs map[string][]byte, paths ...string) (*sandbox.Machine, error) {
-	files := map[string]string{}
-	for name, data := range certs {
-		files[filepath.Join(fixedCertDir, name)] = string(data)
-	}
-	for _, path := range paths {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		files[path] = string(data)
-	}
-	return &sandbox.Machine{Hostname: "kueue", Files: files}, sandbox.CheckMachine(ctx)
-}
-
-// writeKueueConfig starts from that version's own configuration, and keeps every port on loopback.
-func writeKueueConfig(from, to, certDir string, health, webhook int) error {
-	text, err := os.ReadFile(from)
+// kueueFrameworks returns batch Jobs, and the integrations that the settings name in either of their two places.
+func kueueFrameworks(settings Settings) ([]string, error) {
+	var config struct{ Integrations struct{ Frameworks []string } }
+	text, err := yaml.Marshal(settings.Config)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var config map[string]any
 	if err := yaml.Unmarshal(text, &config); err != nil {
-		return fmt.Errorf("%s: %w", kueueConfig, err)
+		return nil, fmt.Errorf("config: %w", err)
 	}
-	overrides := fmt.Sprintf(`
-namespace: %s
-health: {healthProbeBindAddress: "127.0.0.1:%d"}
-metrics: {bindAddress: "0"}
-webhook: {host: 127.0.0.1, port: %d, certDir: %q}
-leaderElection: {leaderElect: false}
-clientConnection: {qps: 500, burst: 500}
-integrations: {frameworks: [batch/job]}
-featureGates: {VisibilityOnDemand: false}
-`, kueueNamespace, health, webhook, certDir)
-	if err := yaml.Unmarshal([]byte(overrides), &config); err != nil {
-		return err
+	frameworks := slices.Concat([]string{"batch/job"}, settings.Integrations, config.Integrations.Frameworks)
+	slices.Sort(frameworks)
+	return slices.Compact(frameworks), nil
+}
+
+// mergeKueueConfig starts from that version's own configuration. The result lacks the keys of kueueOwnConfig.
+func mergeKueueConfig(site clusters.Site, config map[string]any, gates map[string]bool, frameworks []string) ([]byte, error) {
+	upstream, err := os.ReadFile(filepath.Join(site.Binary.Manifests, kueueConfig))
+	if err != nil {
+		return nil, err
 	}
-	if text, err = yaml.Marshal(config); err != nil {
-		return err
+	// The visibility server listens on a fixed port of every interface, and nothing here calls it.
+	const visibility = "VisibilityOnDemand"
+	if gates[visibility] {
+		logTo(site, "the feature gate %s stays off", visibility)
 	}
-	return os.WriteFile(to, text, 0o600)
+	gates[visibility] = false
+
+	defaults := map[string]any{"clientConnection": map[string]int{"qps": 500, "burst": 500}}
+	overrides := map[string]any{"featureGates": gates, "integrations": map[string]any{"frameworks": frameworks}}
+	for line := range strings.Lines(kueueOwnConfig) {
+		key, _, _ := strings.Cut(line, ":")
+		overrides[key] = nil
+	}
+	return mergeConfig(upstream, defaults, config, overrides)
+}
+
+// kueueObjects leaves out Kueue's many roles, which no client of the proxy needs, and
+// the webhooks of integrations that are off, which would refuse every pod while Kueue is down.
+func kueueObjects(binary clusters.Binary, frameworks []string) ([]*unstructured.Unstructured, error) {
+	objects, err := readManifests(binary, []string{kueueInstall})
+	if err != nil {
+		return nil, err
+	}
+	objects = slices.DeleteFunc(objects, func(o *unstructured.Unstructured) bool {
+		return o.GroupVersionKind().Group == "rbac.authorization.k8s.io"
+	})
+	managed := sets.New[string]()
+	for _, framework := range frameworks {
+		managed.Insert(path.Base(framework) + "s")
+	}
+	// Kueue manages these through their pods.
+	if managed.HasAny("deployments", "statefulsets", "leaderworkersets") {
+		managed.Insert("pods")
+	}
+	isWanted := func(rule admissionv1.RuleWithOperations) bool {
+		return slices.Contains(rule.APIGroups, "kueue.x-k8s.io") || managed.HasAny(rule.Resources...)
+	}
+	err = dropWebhooks(objects, func(_ string, rules []admissionv1.RuleWithOperations) bool {
+		return !slices.ContainsFunc(rules, isWanted)
+	})
+	return objects, err
 }

@@ -45,9 +45,9 @@ func Controllers(admin *rest.Config, controllers []string) (func(context.Context
 	return readiness(admin, tasks...)
 }
 
-// Scheduler returns a function that blocks until the default scheduler has judged a pod.
-func Scheduler(admin *rest.Config) (func(context.Context) error, error) {
-	return readiness(admin, judgePod)
+// Scheduler returns a function that blocks until the scheduler's named profile has judged a pod.
+func Scheduler(admin *rest.Config, profile string) (func(context.Context) error, error) {
+	return readiness(admin, func(ctx context.Context, c *canary) error { return judgePod(ctx, c, profile) })
 }
 
 // task gives a controller something to do, and returns once it is done.
@@ -115,8 +115,9 @@ func podSpec() corev1.PodSpec {
 	}
 }
 
-func judgePod(ctx context.Context, c *canary) error {
+func judgePod(ctx context.Context, c *canary, profile string) error {
 	pod := &corev1.Pod{Spec: podSpec()}
+	pod.Spec.SchedulerName = profile
 	if err := c.create(ctx, pod); err != nil {
 		return err
 	}

@@ -20,7 +20,6 @@ const drainTime = 2 * time.Second
 
 // child is one run of a command.
 type child struct {
-	pid      int
 	process  *os.Process
 	lifeline io.Closer
 	// done is closed once the child and its group are gone and the log is complete.
@@ -83,20 +82,25 @@ func (ch *child) run(c Command, stdout, stderr io.Writer, started chan<- error) 
 		attr = *c.Attr
 	}
 	apart := dieWithParent(&attr) || attr.Setsid
-	attr.Setpgid, attr.Pgid = !attr.Setsid, guard.Process.Pid
+	attr.Setpgid = !attr.Setsid
+	attr.Pgid = guard.Process.Pid
 	if apart {
 		attr.Pgid = 0
 	}
 	cmd := exec.Command(c.Path, c.Args...)
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = c.Dir, c.environment(), &attr
-	cmd.Stdout, cmd.Stderr = outputs[0].in, outputs[len(outputs)-1].in
+	cmd.Dir = c.Dir
+	cmd.Env = c.environment()
+	cmd.SysProcAttr = &attr
+	cmd.Stdout = outputs[0].in
+	cmd.Stderr = outputs[len(outputs)-1].in
 	if err := cmd.Start(); err != nil {
 		return err
 	}
 	if apart {
 		_, _ = fmt.Fprintln(lifeline, -cmd.Process.Pid)
 	}
-	ch.pid, ch.process, ch.lifeline = cmd.Process.Pid, cmd.Process, lifeline
+	ch.process = cmd.Process
+	ch.lifeline = lifeline
 	started <- nil
 	ch.exit = cmd.Wait()
 	return nil

@@ -14,6 +14,8 @@ import (
 
 // Command is a program and what it is started with.
 type Command struct {
+	// Name, if set, is what errors call the program.
+	Name string
 	Path string
 	Args []string
 	// Env is added to wedge's own environment, from which every variable that

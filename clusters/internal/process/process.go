@@ -46,6 +46,19 @@ func (p *Process) Start(ctx context.Context) error {
 	if err != nil || p.ready == nil {
 		return err
 	}
+	return p.await(ctx, r, p.ready)
+}
+
+// Await waits for a running program to reach a further state, as Start waits for it to be ready.
+func (p *Process) Await(ctx context.Context, ready func(context.Context) error) error {
+	r := p.latest()
+	if r == nil {
+		return fmt.Errorf("%s was never started", p.name())
+	}
+	return p.await(ctx, r, ready)
+}
+
+func (p *Process) await(ctx context.Context, r *run, ready func(context.Context) error) error {
 	waiting, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go func() {
@@ -55,9 +68,15 @@ func (p *Process) Start(ctx context.Context) error {
 		case <-waiting.Done():
 		}
 	}()
-	for pause := 10 * time.Millisecond; waiting.Err() == nil; pause = min(pause*3/2, 100*time.Millisecond) {
-		if err = p.ready(waiting); err == nil && !r.gone() {
+	var awaited error
+	for pause := 10 * time.Millisecond; waiting.Err() == nil; pause = min(pause*3/2, 50*time.Millisecond) {
+		err := ready(waiting)
+		if err == nil && !r.gone() {
 			return nil
+		}
+		// A call that was cut short does not say what was missing.
+		if waiting.Err() == nil || !errors.Is(err, waiting.Err()) {
+			awaited = err
 		}
 		select {
 		case <-waiting.Done():
@@ -69,8 +88,8 @@ func (p *Process) Start(ctx context.Context) error {
 	}
 	p.stop(r)
 	cause := fmt.Errorf("%s did not get ready: %w", p.name(), context.Cause(ctx))
-	if err != nil && !errors.Is(err, ctx.Err()) {
-		cause = fmt.Errorf("%w (%w)", cause, err)
+	if awaited != nil {
+		cause = fmt.Errorf("%w (%w)", cause, awaited)
 	}
 	return r.tail.Explain(cause, p.cmd)
 }
@@ -132,7 +151,7 @@ func (p *Process) Close() error {
 // Pid returns the program's process ID, or 0 while it is not running.
 func (p *Process) Pid() int {
 	if r := p.latest(); r != nil && !r.gone() {
-		return r.pid
+		return r.process.Pid
 	}
 	return 0
 }
@@ -174,6 +193,9 @@ func (c Command) logTo(tail *logtail.Tail) io.Writer {
 }
 
 func (c Command) name() string {
+	if c.Name != "" {
+		return c.Name
+	}
 	if name, ok := selfexec.Name(c.Args); ok {
 		return name
 	}

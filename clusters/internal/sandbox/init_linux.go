@@ -62,7 +62,7 @@ func confineAndRun(args []string) error {
 			return fmt.Errorf("dropping capabilities: %w", err)
 		}
 	}
-	if _, err := relayPorts(dir, options.Outbound, options.Inbound); err != nil {
+	if _, err := relayPorts(dir, options.Outbound, options.Inbound, nil); err != nil {
 		return err
 	}
 	cmd := exec.Command(program, args[2:]...)

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,8 +13,9 @@ import (
 
 // relayPorts runs one half of a sandbox's relays. The halves meet at a Unix
 // socket for each port, since those cross network namespaces. This half
-// listens on the remote ports, and connects to the local ones.
-func relayPorts(dir *os.File, remote, local []int) (relays []io.Closer, err error) {
+// listens on the remote ports, or on the numbers that listenAt gives for them, and
+// connects to the local ones.
+func relayPorts(dir *os.File, remote, local []int, listenAt map[int]int) (relays []io.Closer, err error) {
 	add := func(from, to net.Addr) {
 		listener, listenErr := net.Listen(from.Network(), from.String())
 		if listenErr != nil {
@@ -23,7 +25,7 @@ func relayPorts(dir *os.File, remote, local []int) (relays []io.Closer, err erro
 		relays = append(relays, relay.Start(listener, to))
 	}
 	for _, port := range remote {
-		add(relay.Loopback(port), socket(dir, port))
+		add(relay.Loopback(cmp.Or(listenAt[port], port)), socket(dir, port))
 	}
 	for _, port := range local {
 		_ = os.Remove(socket(dir, port).String()) // An earlier start was killed, and left it.

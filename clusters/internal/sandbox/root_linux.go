@@ -23,7 +23,7 @@ func (m *Machine) enter(dir, program string) (string, error) {
 	r := &root{path: filepath.Join(dir, "root")}
 	r.do("keeping mounts from the host", func() error { return unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, "") })
 	r.mount("/", "tmpfs", "mode=755")
-	for _, path := range []string{"/tmp", "/run", "/var/lib", "/var/log", "/work"} {
+	for _, path := range []string{"/tmp", "/run", "/var/lib", "/var/log", WorkDir} {
 		r.mkdir(path)
 	}
 	// Enough for a dynamically linked program, and for one that asks about the hardware.
@@ -140,5 +140,5 @@ func (r *root) pivot() error {
 	if err := unix.Unmount(".", unix.MNT_DETACH); err != nil {
 		return err
 	}
-	return os.Chdir("/work")
+	return os.Chdir(WorkDir)
 }

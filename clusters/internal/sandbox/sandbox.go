@@ -23,6 +23,9 @@ const (
 	bootIDFile  = "boot-id"
 )
 
+// WorkDir is the working directory on a [Machine].
+const WorkDir = "/work"
+
 // Options describe a sandbox.
 type Options struct {
 	// Dir is a folder for the sandbox's own files. It is made if it is missing.
@@ -32,6 +35,8 @@ type Options struct {
 	// Inbound are ports of the program that the host reaches on its 127.0.0.1.
 	// They accept connections even while the program does not, and then hang up.
 	Inbound []int
+	// OnHost gives the host's port for each of Inbound that is not to have the same number there.
+	OnHost map[int]int
 	// Machine, if set, hides the host's files too.
 	Machine *Machine
 }
@@ -75,7 +80,8 @@ func New(options Options) (_ *Sandbox, err error) {
 		return nil, err
 	}
 	s := &Sandbox{options: options}
-	if s.dir, err = os.Open(options.Dir); err != nil {
+	s.dir, err = os.Open(options.Dir)
+	if err != nil {
 		return nil, err
 	}
 	if err := s.prepare(); err != nil {
@@ -102,7 +108,7 @@ func (s *Sandbox) prepare() error {
 	if err := os.WriteFile(filepath.Join(s.options.Dir, optionsFile), encoded, 0o600); err != nil {
 		return err
 	}
-	s.relays, err = relayPorts(s.dir, s.options.Inbound, s.options.Outbound)
+	s.relays, err = relayPorts(s.dir, s.options.Inbound, s.options.Outbound, s.options.OnHost)
 	return err
 }
 
@@ -132,14 +138,14 @@ func (s *Sandbox) Command(cmd process.Command) (process.Command, error) {
 	if err != nil {
 		return process.Command{}, err
 	}
-	confined, err := process.Helper(initHelper, append([]string{s.options.Dir, path}, cmd.Args...)...)
+	helper, err := process.Helper(initHelper, append([]string{s.options.Dir, path}, cmd.Args...)...)
 	if err != nil {
 		return process.Command{}, err
 	}
-	confined.Env = append(confined.Env, cmd.Env...)
-	confined.Dir, confined.Log = cmd.Dir, cmd.Log
-	confined.Attr = namespaces(s.options.Machine != nil)
-	return confined, nil
+	cmd.Path = helper.Path
+	cmd.Args = helper.Args
+	cmd.Attr = namespaces(s.options.Machine != nil)
+	return cmd, nil
 }
 
 // NewBootID makes the next start of a [Machine] look like the first after a reboot.

@@ -1,0 +1,4 @@
+resources: [manager.yaml]
+configMapGenerator:
+  - name: config
+    literals: [toy.conf=from-the-configmap]
