@@ -216,8 +216,3 @@ func (s *Store) RequiredBy(ctx context.Context, program clusters.Program, distri
 	}
 	return "", fmt.Errorf("%s %s does not require %s", distribution, ref, program.Module)
 }
-
-// KarpenterCore is [Store.RequiredBy] for AWS's Karpenter. It goes once package plan has moved.
-func (s *Store) KarpenterCore(ctx context.Context, ref string) (string, error) {
-	return s.RequiredBy(ctx, clusters.Program{Module: "sigs.k8s.io/karpenter", Distributions: map[string]string{"karpenter-aws": "github.com/aws/karpenter-provider-aws"}}, "karpenter-aws", ref)
-}
