@@ -69,10 +69,10 @@ func startBed(t testing.TB) *bed {
 	b.proxy, err = proxy.Start(b.admin)
 	check(t, err)
 	t.Cleanup(func() { check(t, b.proxy.Close()) })
-	for _, rule := range rules.Names() {
-		rights, err := remediator.Repairer{}.Rules(rule)
+	for _, rule := range rules.Known() {
+		rights, err := remediator.Repairer{}.Rules(rule.Name)
 		check(t, err)
-		b.grant(t, rule, rights)
+		b.grant(t, rule.Name, rights)
 	}
 	return b
 }

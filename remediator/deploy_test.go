@@ -92,7 +92,7 @@ rules:
 func chartRights() string {
 	var text strings.Builder
 	text.WriteString(generated + "# What each rule needs to report, and what more it needs to repair.\n")
-	for _, rule := range rules.All() {
+	for _, rule := range rules.Known() {
 		report := rule.Rights(false)
 		fmt.Fprintf(&text, "%s:\n  report:\n", rule.Name)
 		writeRights(&text, "    ", report)
@@ -176,7 +176,7 @@ func only(rule, mode string) string {
 }
 
 func TestChartGrantsOnlyWhatIsEnabled(t *testing.T) {
-	for _, rule := range rules.All() {
+	for _, rule := range rules.Known() {
 		for mode, want := range map[string][]rbacv1.PolicyRule{"report": rule.Rights(false), "repair": shipped(t, rule.Name)} {
 			_, objects := render(t, only(rule.Name, mode))
 			var role rbacv1.ClusterRole

@@ -1,6 +1,7 @@
 package remediator_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -17,7 +18,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/wedge-k8s/wedge/harness/proxy"
+	"github.com/wedge-k8s/wedge/internal/testbed"
 	"github.com/wedge-k8s/wedge/remediator"
+	"github.com/wedge-k8s/wedge/remediator/internal/cli"
 	"github.com/wedge-k8s/wedge/remediator/internal/rules/rulestest"
 )
 
@@ -29,7 +32,7 @@ func (b *bed) testFix(t *testing.T) {
 			subject, target := w.get(s.subject), w.get(s.target)
 			plan := w.fix("--apply=false")
 			plan.exits(t, 1, "Plan       Repair 1.", "nothing was changed")
-			if warns := strings.Contains(plan.String(), "cannot be undone"); warns != (s.rule != "stale-retry") {
+			if warns := strings.Contains(plan.String(), "cannot be undone"); warns == (s.rule == "stale-retry" || s.rule == "stuck-clusterqueue") {
 				t.Errorf("the plan is wrong about undoing:\n%s", plan)
 			}
 			w.expectNoWrite()
@@ -45,6 +48,8 @@ func (b *bed) testFix(t *testing.T) {
 				w.publish()
 			case "stale-retry":
 				w.admit()
+			case "stuck-clusterqueue":
+				w.patch(s.target, `{"metadata": {"finalizers": null}}`)
 			}
 			recovered := "recovered? " + s.rule + ": "
 			if s.rule != "empty-slice" { // any other test's pod may be waiting for a GPU
@@ -59,6 +64,15 @@ func (b *bed) testFix(t *testing.T) {
 			w.fix().exits(t, 0, "Nothing to repair")
 		})
 	}
+
+	t.Run("an optional rule is off unless named", func(t *testing.T) {
+		w := b.stuck(t, "stuck-clusterqueue", "stuck")
+		var out bytes.Buffer
+		args := []string{"unwedge", "fix", "--kubeconfig", testbed.Kubeconfig(t, b.admin), "--min-age", "0", "--backup", w.dir, "--all"}
+		if cli.Run(t.Context(), args, nil, &out, &out) > 1 || strings.Contains(out.String(), "ClusterQueue/") {
+			t.Errorf("the default plan is:\n%s", &out)
+		}
+	})
 
 	t.Run("the failed attempt is counted", func(t *testing.T) {
 		w := b.stuck(t, "stale-retry", "stuck at the second failure")

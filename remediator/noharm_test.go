@@ -35,6 +35,7 @@ func stories() []story {
 		{"stuck-nodeclaim", "NodeClaim/$ID", "NodeClaim/$ID", []string{"patch nodeclaims"}, "not being deleted"},
 		{"empty-slice", "ResourceSlice/$ID", "Pod/plugin", []string{"delete pods"}, "stuck"},
 		{"ghost-pod", "Pod/ghost", "Pod/ghost", []string{"delete pods"}, "a running pod"},
+		{"stuck-clusterqueue", "ClusterQueue/$ID", "ClusterQueue/$ID", []string{"patch clusterqueues"}, "not being deleted"},
 	}
 }
 
@@ -55,6 +56,8 @@ func (w *world) repaired() bool {
 		return true
 	case o.GetKind() == "Pod":
 		return o.GetDeletionTimestamp() != nil // there is no kubelet to finish a running one
+	case o.GetKind() == "ClusterQueue":
+		return o.GetAnnotations()["unwedge.wedge-k8s.github.io/look-again"] != "" && len(o.GetFinalizers()) > 0
 	case o.GetKind() == "Workload":
 		status := fmt.Sprint(o.Object["status"])
 		return !strings.Contains(status, "state:Retry") && strings.Contains(status, "unwedge reset a stale Retry")
@@ -71,7 +74,7 @@ func (w *world) publish() {
 
 // testCases builds every case of every rule, and runs the repair on it under the rule's shipped rights.
 func (b *bed) testCases(t *testing.T) {
-	for _, rule := range rules.All() {
+	for _, rule := range rules.Known() {
 		for _, c := range rulestest.Cases(t, rule.Name) {
 			t.Run(rule.Name+"/"+c.Name, func(t *testing.T) {
 				t.Parallel()
@@ -236,7 +239,9 @@ func (b *bed) testFaults(t *testing.T) {
 					if !w.repaired() {
 						t.Errorf("left half repaired: %v\n%s", w.get(s.target), again)
 					}
-					if _, wrote := w.writes(); len(slices.DeleteFunc(wrote, func(s string) bool { return s == "create events" })) > len(s.writes) {
+					// With no Kueue to answer it, a ClusterQueue is still stuck, and is rightly annotated again.
+					_, wrote := w.writes()
+					if len(slices.DeleteFunc(wrote, func(s string) bool { return s == "create events" })) > len(s.writes) && s.rule != "stuck-clusterqueue" {
 						t.Errorf("wrote %q, want each of %q at most once", wrote, s.writes)
 					}
 				})

@@ -134,7 +134,7 @@ func (w *world) object(key string) *unstructured.Unstructured {
 	o := &unstructured.Unstructured{}
 	o.SetAPIVersion(map[string]string{
 		"Pod": "v1", "Node": "v1", "Namespace": "v1", "ReplicaSet": "apps/v1", "NodeClaim": "karpenter.sh/v1beta1",
-		"ResourceClaim": "resource.k8s.io/v1", "ResourceSlice": "resource.k8s.io/v1", "Workload": "kueue.x-k8s.io/v1beta1",
+		"ResourceClaim": "resource.k8s.io/v1", "ResourceSlice": "resource.k8s.io/v1", "Workload": "kueue.x-k8s.io/v1beta1", "ClusterQueue": "kueue.x-k8s.io/v1beta1",
 	}[kind])
 	o.SetKind(kind)
 	o.SetName(name)

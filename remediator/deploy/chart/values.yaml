@@ -13,6 +13,8 @@ rules:
   stuck-nodeclaim: report
   empty-slice: report
   ghost-pod: report
+  # Its repair needs the right to patch ClusterQueues, which also covers their quotas.
+  stuck-clusterqueue: "off"
 
 minAge: 5m
 interval: 1m

@@ -25,6 +25,9 @@ func topics() []topic {
 	for _, r := range rules.All() {
 		all = append(all, topic{"", r.Name, r.Title, func(t *text) { t.explainRule(r) }})
 	}
+	for _, r := range rules.Optional() {
+		all = append(all, topic{"Rules that run only when --rules names them:", r.Name, r.Title, func(t *text) { t.explainRule(r) }})
+	}
 	for _, bug := range knownBugs() {
 		all = append(all, topic{"Other scenarios of wedge:", bug.name, bug.title, func(t *text) { t.explainBug(bug) }})
 	}

@@ -35,17 +35,6 @@ func knownBugs() []knownBug {
 			},
 		},
 		{
-			name:  "stuck-clusterqueue",
-			title: "Empty ClusterQueue keeps its finalizer",
-			cause: "Kueue counts a Workload in its ClusterQueue before it writes the admission. If the queue is deleted meanwhile and the write fails, " +
-				"nothing tells the controller of ClusterQueues to look again.",
-			seen:   "`scan` reports it as an overdue deletion.",
-			advice: "Change any annotation of the ClusterQueue, and Kueue looks at it again. Do not remove the finalizer: Kueue still keeps a queue that is in use.",
-			upstream: rules.Upstream{
-				URL: "https://github.com/kubernetes-sigs/kueue/pull/10821", FixedIn: "Kueue v0.17.2", Reproduce: "wedge run stuck-clusterqueue",
-			},
-		},
-		{
 			name:  "double-run",
 			title: "Job that is complete gets a second pod",
 			cause: "The Job controller's cache of Jobs is behind its cache of pods. It sees a Job with no success and no running pod, and creates one, " +

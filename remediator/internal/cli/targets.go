@@ -50,7 +50,7 @@ func parseTargets(args []string, look *lookFlags) ([]target, error) {
 func names(word string, kind objects.Kind) bool {
 	api := kind.API()
 	word, qualifier, _ := strings.Cut(strings.ToLower(word), ".")
-	short := map[string]objects.Kind{"po": objects.KindPod, "wl": objects.KindWorkload, "kwl": objects.KindWorkload}
+	short := map[string]objects.Kind{"po": objects.KindPod, "wl": objects.KindWorkload, "kwl": objects.KindWorkload, "cq": objects.KindClusterQueue}
 	return (word == api.Resource || word == strings.ToLower(string(kind)) || short[word] == kind) &&
 		(qualifier == "" || api.Group != "" && strings.HasSuffix(qualifier, api.Group))
 }

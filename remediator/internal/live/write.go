@@ -30,16 +30,13 @@ func (c *Cluster) Write(ctx context.Context, target objects.Object, resourceVers
 	if err != nil {
 		return "", err
 	}
-	if w.Patch == nil {
+	if w.Patch == nil && w.Annotations == nil {
 		return "", c.delete(ctx, address(kind, versions[0], m.Namespace, m.Name), m, resourceVersion)
 	}
 	if !w.AnyVersion {
 		versions = versions[:1]
 	}
-	body, err := json.Marshal(append([]rules.Op{
-		{Op: "test", Path: "/metadata/uid", Value: m.UID},
-		{Op: "test", Path: "/metadata/resourceVersion", Value: resourceVersion},
-	}, w.Patch...))
+	patchType, body, err := conditionalPatch(w, m.UID, resourceVersion)
 	if err != nil {
 		return "", err
 	}
@@ -48,7 +45,7 @@ func (c *Cluster) Write(ctx context.Context, target objects.Object, resourceVers
 		var patched struct {
 			Metadata struct{ ResourceVersion string }
 		}
-		err := into(ctx, c.client.Patch(types.JSONPatchType).
+		err := into(ctx, c.client.Patch(patchType).
 			AbsPath(address(kind, version, m.Namespace, m.Name, w.Subresource)).Param("fieldManager", "unwedge").Body(body), &patched)
 		if isGone(err, m.Name) || apierrors.IsConflict(err) {
 			return "", ErrChanged
@@ -64,6 +61,21 @@ func (c *Cluster) Write(ctx context.Context, target objects.Object, resourceVers
 		refusals = append(refusals, fmt.Errorf("refused through %s: %w", version, err))
 	}
 	return "", errors.Join(refusals...)
+}
+
+func conditionalPatch(w rules.Write, uid, resourceVersion string) (types.PatchType, []byte, error) {
+	if w.Annotations != nil {
+		// A JSON patch cannot add to a map that may not exist.
+		body, err := json.Marshal(map[string]metav1.ObjectMeta{
+			"metadata": {UID: types.UID(uid), ResourceVersion: resourceVersion, Annotations: w.Annotations},
+		})
+		return types.MergePatchType, body, err
+	}
+	body, err := json.Marshal(append([]rules.Op{
+		{Op: "test", Path: "/metadata/uid", Value: uid},
+		{Op: "test", Path: "/metadata/resourceVersion", Value: resourceVersion},
+	}, w.Patch...))
+	return types.JSONPatchType, body, err
 }
 
 func (c *Cluster) delete(ctx context.Context, address string, m *objects.Meta, resourceVersion string) error {

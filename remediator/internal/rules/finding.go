@@ -61,11 +61,12 @@ type Plan struct {
 	Undo         string
 }
 
-// Write is a JSON patch, or without one a deletion. Whoever sends it adds the
+// Write is a JSON patch, some annotations, or without either a deletion. Whoever sends it adds the
 // preconditions on UID and resourceVersion.
 type Write struct {
 	Subresource string
 	Patch       []Op
+	Annotations map[string]string
 	// AnyVersion allows trying the other served API versions if validation refuses it.
 	AnyVersion bool
 	// Done says what the write did, for when a later one fails. The last needs none.

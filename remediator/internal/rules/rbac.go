@@ -12,10 +12,11 @@ import (
 func (r Rule) Rights(repair bool) []rbacv1.PolicyRule {
 	var rights []rbacv1.PolicyRule
 	for _, kind := range Kinds(r) {
-		switch kind {
-		case objects.KindNamespace, objects.KindReplicaSet, objects.KindLocalQueue, objects.KindClusterQueue:
+		onlyByName := []objects.Kind{objects.KindNamespace, objects.KindReplicaSet, objects.KindLocalQueue, objects.KindClusterQueue}
+		switch {
+		case kind != r.Subject && slices.Contains(onlyByName, kind):
 			rights = append(rights, right(kind, "", "get"))
-		case objects.KindProvisioning:
+		case kind == objects.KindProvisioning:
 			rights = append(rights, right(kind, "", "list"))
 		default:
 			rights = append(rights, right(kind, "", "get", "list"))

@@ -55,29 +55,39 @@ type Upstream struct {
 	Reproduce string `json:"reproduce"`
 }
 
-// All returns every rule. The one about pods is last, so that a live scan
-// lists pods after the objects that point at them.
+// All returns the rules that run by default. The one about pods is last, so
+// that a live scan lists pods after the objects that point at them.
 func All() []Rule {
 	return []Rule{staleRetry(), zombieClaim(), stuckNodeClaim(), emptySlice(), ghostPod()}
 }
 
-// Names returns the name of every rule.
-func Names() []string {
+// Optional returns the rules that run only when they are named. A rule that is
+// added goes here, so that an upgrade repairs nothing new and needs no new right.
+func Optional() []Rule { return []Rule{stuckClusterQueue()} }
+
+// Known returns the optional rules and the others.
+func Known() []Rule { return slices.Concat(Optional(), All()) }
+
+// Names returns the names of the rules that run by default.
+func Names() []string { return namesOf(All()) }
+
+func namesOf(rules []Rule) []string {
 	var names []string
-	for _, r := range All() {
+	for _, r := range rules {
 		names = append(names, r.Name)
 	}
 	return names
 }
 
-// Select returns the named rules, in the order of All.
+// Select returns the named rules, in the order of Known.
 func Select(names ...string) ([]Rule, error) {
+	known := slices.Concat(Names(), namesOf(Optional()))
 	for _, name := range names {
-		if !slices.Contains(Names(), name) {
-			return nil, fmt.Errorf("unknown rule %q: the rules are %s", name, strings.Join(Names(), ", "))
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("unknown rule %q: the rules are %s", name, strings.Join(known, ", "))
 		}
 	}
-	return slices.DeleteFunc(All(), func(r Rule) bool { return !slices.Contains(names, r.Name) }), nil
+	return slices.DeleteFunc(Known(), func(r Rule) bool { return !slices.Contains(names, r.Name) }), nil
 }
 
 // Kinds returns every kind that the rules read, each once.
@@ -120,6 +130,7 @@ type inspection struct {
 	podsByClass  map[string][]string
 	waiters      map[string]*waiters
 	attempts     map[string]map[string]int
+	queuesInUse  map[string]bool
 	karpenter    *release
 	scheduled    map[*waiters]Recovery
 }

@@ -60,21 +60,21 @@ func scan(all []objects.Object, complete bool, o rules.Options) []rules.Finding 
 		snapshot.Add(object)
 	}
 	if complete {
-		snapshot.MarkComplete(rules.Kinds(rules.All()...)...)
+		snapshot.MarkComplete(rules.Kinds(rules.Known()...)...)
 	}
-	return rules.Scan(snapshot, rules.All(), "", o)
+	return rules.Scan(snapshot, rules.Known(), "", o)
 }
 
 func TestCases(t *testing.T) {
-	for _, rule := range rules.Names() {
-		for _, c := range rulestest.Cases(t, rule) {
-			t.Run(rule+"/"+c.Name, func(t *testing.T) { c.Check(t, scan(build(t, c, "x"), true, options())) })
+	for _, rule := range rules.Known() {
+		for _, c := range rulestest.Cases(t, rule.Name) {
+			t.Run(rule.Name+"/"+c.Name, func(t *testing.T) { c.Check(t, scan(build(t, c, "x"), true, options())) })
 		}
 	}
 }
 
 func TestAnObjectAloneIsOnlySuspected(t *testing.T) {
-	for _, rule := range rules.All() {
+	for _, rule := range rules.Known() {
 		t.Run(rule.Name, func(t *testing.T) {
 			alone := slices.DeleteFunc(build(t, rulestest.Named(t, rule.Name, "stuck"), "x"), func(o objects.Object) bool { return o.Kind() != rule.Subject })
 			rulestest.Case{Want: rulestest.Suspected, Says: "kubectl get"}.Check(t, scan(alone, false, options()))

@@ -1,5 +1,12 @@
 # Generated from what the rules declare: go generate ./remediator
 # What each rule needs to report, and what more it needs to repair.
+stuck-clusterqueue:
+  report:
+    - {apiGroups: ["kueue.x-k8s.io"], resources: [clusterqueues], verbs: [get, list]}
+    - {apiGroups: ["kueue.x-k8s.io"], resources: [workloads], verbs: [get, list]}
+  repair:
+    - {apiGroups: ["kueue.x-k8s.io"], resources: [clusterqueues], verbs: [patch]}
+    - {apiGroups: [""], resources: [events], verbs: [create]}
 stale-retry:
   report:
     - {apiGroups: ["kueue.x-k8s.io"], resources: [clusterqueues], verbs: [get]}
