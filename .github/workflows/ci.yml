@@ -29,7 +29,7 @@ jobs:
       - uses: actions/cache@v5
         with:
           path: ~/.cache/wedge
-          key: binaries-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('scenarios/**/*.go', 'clusters/subjects/*.go', 'clusters/binaries/*.go') }}
+          key: binaries-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('scenarios/**', 'clusters/subjects/*.go', 'clusters/binaries/*.go') }}
           restore-keys: binaries-${{ runner.os }}-${{ runner.arch }}-
       # The kubelet's sandbox needs them, and so does Chromium's.
       - name: Allow user namespaces
@@ -52,7 +52,7 @@ jobs:
       - uses: actions/cache@v5
         with:
           path: ~/Library/Caches/wedge
-          key: binaries-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('scenarios/**/*.go', 'clusters/subjects/*.go', 'clusters/binaries/*.go') }}
+          key: binaries-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('scenarios/**', 'clusters/subjects/*.go', 'clusters/binaries/*.go') }}
           restore-keys: binaries-${{ runner.os }}-${{ runner.arch }}-
       - run: make test
         env:

@@ -140,7 +140,7 @@ jobs:
         # Failed nights count too, or a bad one would never become the baseline.
         run: |
           gh run list --workflow nightly.yml --branch "$GITHUB_REF_NAME" --event schedule --status completed \
-            --limit 7 --json databaseId --jq '.[].databaseId' > nights.txt
+            --limit 30 --json databaseId --jq '.[].databaseId' > nights.txt
           while read -r night; do
             gh run download "$night" --name journals --dir "baselines/$night" || {
               echo "::notice::Run $night left no journals."
@@ -152,7 +152,8 @@ jobs:
           tar -xf wedge.tar
           shopt -s nullglob
           report=(bin/wedge report shards)
-          for night in baselines/*; do report+=(--baseline "$night"); done
+          nights=(baselines/*)
+          if ((${#nights[@]})); then report+=(--baseline baselines); fi
           status=0
           "${report[@]}" --out report || status=$?
           if [[ $status != 2 ]]; then
@@ -172,5 +173,5 @@ jobs:
         with:
           name: journals
           path: shards/**/journal.jsonl
-          retention-days: 14
+          retention-days: 35
           overwrite: true
