@@ -29,6 +29,8 @@ type Source struct {
 	Dir string
 	// Unchecked leaves each expression to be compiled when it is first used.
 	Unchecked bool
+	// Remediator, if set, is asked whether it has the rule that the file names.
+	Remediator harness.Remediator
 }
 
 // compiler holds what the parts of one file need to know of each other.
@@ -102,6 +104,11 @@ func (c *compiler) scenario() harness.Scenario {
 	s := harness.Scenario{
 		Name: f.Name, Summary: oneLine(f.Summary), Victim: oneLine(f.Victim), Links: f.Links, Rule: f.Repair,
 		File: &harness.File{Name: filepath.Base(c.source.Name), Text: string(c.source.Text)},
+	}
+	if f.Repair != "" && c.source.Remediator != nil {
+		if _, err := c.source.Remediator.Rules(f.Repair); err != nil {
+			c.faults.Add(f.Line("repair"), "repair: %v", err)
+		}
 	}
 	c.addSubjects(&s)
 	c.addParameters(&s)
