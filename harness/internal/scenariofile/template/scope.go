@@ -16,8 +16,11 @@ import (
 	"github.com/wedge-k8s/wedge/harness/internal/scenariofile/document"
 )
 
-// MaxExpressions bounds the expressions of one file.
-const MaxExpressions = 2000
+// The limits of all the expressions of one file together.
+const (
+	MaxExpressions = 2000
+	MaxCharacters  = 100_000
+)
 
 // Names gives the type of each variable.
 type Names map[string]*cel.Type
@@ -67,9 +70,13 @@ func (s *Scope) sortedNames() []string { return slices.Sorted(maps.Keys(s.names)
 // Check compiles every expression of the file, and notes the faults.
 func (s *Scope) Check() {
 	all := s.file.expressions
-	if len(all) > MaxExpressions {
-		s.file.faults.Add(all[MaxExpressions].line, "the file has more than the limit of %d expressions", MaxExpressions)
-		return
+	characters := 0
+	for i, e := range all {
+		characters += len(e.source)
+		if i >= MaxExpressions || characters > MaxCharacters {
+			s.file.faults.Add(e.line, "the file passes the limit of %d expressions, of %d characters in all", MaxExpressions, MaxCharacters)
+			return
+		}
 	}
 	for _, e := range all {
 		if _, err := e.program(); err != nil {
