@@ -119,6 +119,7 @@ harness, 3 something is inconclusive.`,
 		commands []*cobra.Command
 	}{
 		{"Run trials:", []*cobra.Command{a.listCommand(), a.runCommand(), a.qualifyCommand(), a.bisectCommand(), a.sweepCommand(), a.exploreCommand()}},
+		{"Write a scenario:", []*cobra.Command{initCommand(), a.lintCommand()}},
 		{"Share results:", []*cobra.Command{reportCommand(), bundleCommand(), a.replayCommand()}},
 		{"Your own cluster:", []*cobra.Command{proxyCommand()}},
 		{"This machine:", []*cobra.Command{a.fetchCommand(), a.doctorCommand(), cleanCommand(), versionCommand()}},
