@@ -110,7 +110,7 @@ func TestRequiredVersions(t *testing.T) {
 }
 
 func TestNeverWatchesOnlyWhatItReads(t *testing.T) {
-	s := changed(t, "workload:", "  twice: size(pods) > 1\nworkload:", "oracle:", "oracle:\n  never: twice && trial != 'job'")
+	s := changed(t, "workload:", "  twice: size(pods) > 1\nworkload:", "oracle:", "oracle:\n  never: |\n    trial != r'job\\' && // the job's pods\n    twice && trial != 'job'")
 	NewWithT(t).Expect(s.Oracle.Never.Kinds).To(Equal([]schema.GroupKind{{Kind: "Pod"}}))
 }
 

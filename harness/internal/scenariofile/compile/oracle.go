@@ -115,11 +115,12 @@ func (c *compiler) never(specs []format.Sight) *harness.Invariant {
 		kinds = append(kinds, c.kindsRead(spec.Line("when"), reads)...)
 	}
 	slices.SortFunc(kinds, func(a, b schema.GroupKind) int { return cmp.Compare(a.String(), b.String()) })
+	kinds = slices.Compact(kinds)
 	story := c.story
 	return &harness.Invariant{
-		Kinds: slices.Compact(kinds),
+		Kinds: kinds,
 		Check: func(t *harness.Trial, objects []unstructured.Unstructured) (string, error) {
-			return firstSeen(harms, story.trial(t).past(objects))
+			return firstSeen(harms, story.trial(t).past(kinds, objects))
 		},
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/wedge-k8s/wedge/harness/internal/scenariofile/template"
 )
 
 // view is the cluster as expressions see it at one moment. It reads each
@@ -18,6 +20,8 @@ type view struct {
 	// objects returns those of a kind in a namespace, or only the one of a name.
 	objects func(kind schema.GroupKind, namespace, name string) ([]unstructured.Unstructured, error)
 	read    map[string]any
+	// reading lists the observations that are under way, each waiting for the next.
+	reading []string
 }
 
 // present reads straight from the API server, unseen by the schedule.
@@ -32,8 +36,11 @@ func (t *trial) present(ctx context.Context) *view {
 }
 
 // past reads a state that the cluster has passed through.
-func (t *trial) past(state []unstructured.Unstructured) *view {
+func (t *trial) past(watched []schema.GroupKind, state []unstructured.Unstructured) *view {
 	return &view{trial: t, read: map[string]any{}, objects: func(kind schema.GroupKind, _, name string) ([]unstructured.Unstructured, error) {
+		if !slices.Contains(watched, kind) {
+			return nil, fmt.Errorf("%s is not among the watched kinds", kind)
+		}
 		var objects []unstructured.Unstructured
 		for _, object := range state {
 			if object.GroupVersionKind().GroupKind() == kind && (name == "" || object.GetName() == name) {
@@ -52,7 +59,12 @@ func (v *view) variable(name string) (any, error) {
 	if value, ok := v.read[name]; ok {
 		return value, nil
 	}
+	if slices.Contains(v.reading, name) {
+		return nil, template.At(o.place, fmt.Errorf("%s uses itself", name))
+	}
+	v.reading = append(v.reading, name)
 	value, err := o.read(v)
+	v.reading = v.reading[:len(v.reading)-1]
 	if err == nil {
 		v.read[name] = value
 	}

@@ -158,8 +158,12 @@ func (a *activation) ResolveName(name string) (any, bool) {
 	return types.WrapErr(err), true
 }
 
-// token matches a string, a field or an identifier, and captures only the last.
-var token = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\.\??\w+|([A-Za-z_]\w*)`)
+// token matches a comment, a string in any of CEL's forms, a field or an identifier, and captures only the last.
+var token = regexp.MustCompile(`(?s)//[^\n]*` +
+	`|[bB]?[rR](?:""".*?"""|'''.*?'''|"[^"]*"|'[^']*')` +
+	`|[bB]?(?:"""(?:\\.|.)*?"""|'''(?:\\.|.)*?'''|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')` +
+	`|\.\??\w+` +
+	`|([A-Za-z_]\w*)`)
 
 func identifiers(source string) []string {
 	var words []string
