@@ -7,8 +7,9 @@ export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
 
 .PHONY: build run test test-short test-kind lint soak bench dist
 
+# -buildvcs puts the commit into reports, also where GOFLAGS turns that off.
 build:
-	go build -ldflags='-s -w' -o bin/ ./cmd/...
+	go build -buildvcs=auto -ldflags='-s -w' -o bin/ ./cmd/...
 
 # The main job. `make run ARGS=` runs every scenario.
 ARGS ?= stale-retry

@@ -12,21 +12,24 @@ import (
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
+// logInterval is how often a log is told how far the run is.
+const logInterval = time.Minute
+
 // progress shows a run as it goes: on a terminal as a block that is redrawn,
 // with a line above it for each unexpected outcome, and elsewhere as a line for each trial.
 type progress struct {
 	out   io.Writer
 	width int
-	began time.Time
 
-	mu      sync.Mutex
-	run     record.Run
-	tallies map[string]runner.Tally
-	drawn   int
+	mu       sync.Mutex
+	estimate *runner.Estimate
+	run      record.Run
+	tallies  map[string]runner.Tally
+	drawn    int
 }
 
 func newProgress(out io.Writer) *progress {
-	p := &progress{out: out, began: time.Now(), tallies: map[string]runner.Tally{}}
+	p := &progress{out: out, tallies: map[string]runner.Tally{}}
 	if os.Getenv("CI") == "" {
 		p.width = terminalWidth(out)
 	}
@@ -45,16 +48,21 @@ func (p *progress) follow(run record.Run, done []record.Trial) (stop func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.run = run
+	p.estimate = runner.NewEstimate(run, done, time.Now())
 	for _, t := range done {
 		p.count(t)
 	}
-	ticker := time.NewTicker(time.Second)
+	interval := time.Second
+	if p.width == 0 {
+		interval = logInterval
+	}
+	ticker := time.NewTicker(interval)
 	stopped := make(chan struct{})
 	go func() {
 		for {
 			select {
 			case <-ticker.C:
-				p.Say("")
+				p.tick()
 			case <-stopped:
 				return
 			}
@@ -70,10 +78,22 @@ func (p *progress) follow(run record.Run, done []record.Trial) (stop func()) {
 	}
 }
 
+// tick redraws the block on a terminal, and elsewhere prints its first line.
+func (p *progress) tick() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.width > 0 {
+		p.redraw("")
+	} else {
+		p.redraw(p.estimate.Describe(time.Now()))
+	}
+}
+
 // Finished shows a trial.
 func (p *progress) Finished(t record.Trial) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.estimate.Add(t)
 	p.count(t)
 	line := fmt.Sprintf("%s: %s in %.1fs", t.ID, t.Outcome, t.Took.Seconds())
 	if c, ok := p.run.Case(t.Case); ok && runner.Unexpected(t, c.Timing) {
@@ -118,11 +138,7 @@ func (p *progress) block() []string {
 	if p.width == 0 || len(p.run.Cases) == 0 {
 		return nil
 	}
-	goal := fmt.Sprintf("%d trials an arm", p.run.Trials)
-	if p.run.For > 0 {
-		goal = p.run.For.String()
-	}
-	lines := []string{fmt.Sprintf("running for %s, of %s", time.Since(p.began).Round(time.Second), goal)}
+	lines := []string{p.estimate.Describe(time.Now())}
 	for _, c := range p.run.Cases[:min(len(p.run.Cases), maxRows)] {
 		line := fmt.Sprintf("  %-18s", c.ID)
 		for _, arm := range c.Arms {

@@ -63,17 +63,24 @@ func TestRun(t *testing.T) {
 func startRun(t *testing.T, before []string) (*exec.Cmd, *bytes.Buffer) {
 	var log bytes.Buffer
 	run := exec.CommandContext(t.Context(), "wedge", "run", "--cluster=kind", "stale-retry", "--arms=unfixed", "--parallel=1", "--out="+t.TempDir())
-	run.Stdout, run.Stderr, run.WaitDelay = &log, &log, time.Second
+	run.Stdout = &log
+	run.Stderr = &log
+	run.WaitDelay = time.Second
 	if err := run.Start(); err != nil {
 		t.Fatal(err)
 	}
 	for deadline := time.Now().Add(5 * time.Minute); len(inventory(t)) < len(before)+2; time.Sleep(200 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			_, _ = run.Process.Kill(), run.Wait()
+			kill(run)
 			t.Fatalf("the run made no node:\n%s", &log)
 		}
 	}
 	return run, &log
+}
+
+func kill(run *exec.Cmd) {
+	_ = run.Process.Kill()
+	_ = run.Wait()
 }
 
 func TestInterrupt(t *testing.T) {
@@ -81,7 +88,8 @@ func TestInterrupt(t *testing.T) {
 	if err := run.Process.Signal(os.Interrupt); err != nil {
 		t.Fatal(err)
 	}
-	if _ = run.Wait(); run.ProcessState.ExitCode() != 3 {
+	_ = run.Wait()
+	if run.ProcessState.ExitCode() != 3 {
 		t.Errorf("the run ended with %s:\n%s", run.ProcessState, log)
 	}
 }
@@ -94,7 +102,7 @@ func TestClean(t *testing.T) {
 	if said, after := output(t, "wedge", "clean"), inventory(t); strings.Contains(said, name) || !slices.Equal(alive, after) {
 		t.Errorf("a run under way had %q and has %q, and clean said: %s", alive, after, said)
 	}
-	_, _ = run.Process.Kill(), run.Wait()
+	kill(run)
 	if said := output(t, "wedge", "clean"); !strings.Contains(said, "removed the kind cluster "+name) {
 		t.Errorf("after a kill, clean said: %s", said)
 	}

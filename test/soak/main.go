@@ -1,6 +1,6 @@
-// Command soak is `make soak`. It runs 299 forced trials of every arm of the named
-// scenarios, or of all, and then 30 with every core kept busy. Run again, it goes
-// on where it was stopped.
+// Command soak is `make soak`. For the named scenarios, or all, it watches one
+// stuck control, runs 299 forced trials of every arm, and then 30 with every core
+// kept busy. Run again, it goes on where it was stopped.
 package main
 
 import (
@@ -11,18 +11,19 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"runtime"
-	"strconv"
+	"slices"
 	"text/tabwriter"
 
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/reports"
 	"github.com/wedge-k8s/wedge/reports/journal"
+	"github.com/wedge-k8s/wedge/scenarios"
 )
 
 type soak struct {
 	wedge, out string
-	scenarios  []string
 	table      *tabwriter.Writer
 	failed     bool
 }
@@ -31,10 +32,9 @@ func main() {
 	s := &soak{table: tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
 	flag.StringVar(&s.wedge, "wedge", "wedge", "the command under test")
 	flag.StringVar(&s.out, "out", "soak", "the folder for its runs")
-	only := flag.String("phase", "", "idle or busy (default both)")
+	only := flag.String("phase", "", "lasting, idle or busy (default all)")
 	flag.Parse()
-	s.scenarios = flag.Args()
-	if err := errors.Join(s.run(*only), s.table.Flush()); err != nil {
+	if err := errors.Join(s.run(*only, flag.Args()), s.table.Flush()); err != nil {
 		fmt.Fprintln(os.Stderr, "soak:", err)
 		os.Exit(2)
 	}
@@ -43,37 +43,33 @@ func main() {
 	}
 }
 
-func (s *soak) run(only string) error {
-	phases, ok := map[string][]phase{"": {idle(), busy()}, "idle": {idle()}, "busy": {busy()}}[only]
-	if !ok {
-		return fmt.Errorf("-phase is idle or busy, not %q", only)
+func (s *soak) run(only string, names []string) error {
+	phases := slices.DeleteFunc([]phase{lasting(), idle(), busy()}, func(p phase) bool { return only != "" && p.name != only })
+	if len(phases) == 0 {
+		return fmt.Errorf("-phase is lasting, idle or busy, not %q", only)
 	}
-	if len(s.scenarios) == 0 {
-		list, err := exec.Command(s.wedge, "list").Output()
-		for _, found := range regexp.MustCompile(`(?m)^([a-z0-9-]+): `).FindAllSubmatch(list, -1) {
-			s.scenarios = append(s.scenarios, string(found[1]))
-		}
-		if len(s.scenarios) == 0 {
-			return errors.Join(fmt.Errorf("%s lists no scenario", s.wedge), err)
-		}
+	chosen := slices.DeleteFunc(scenarios.All(), func(s harness.Scenario) bool { return len(names) > 0 && !slices.Contains(names, s.Name) })
+	if len(chosen) < len(names) {
+		return fmt.Errorf("not all of %q are scenarios", names)
 	}
 	for _, p := range phases {
-		for _, scenario := range s.scenarios {
+		for _, scenario := range chosen {
 			if err := s.runOne(p, scenario); err != nil {
-				return fmt.Errorf("%s, %s: %w", scenario, p.name, err)
+				return fmt.Errorf("%s, %s: %w", scenario.Name, p.name, err)
 			}
 		}
 	}
 	return nil
 }
 
-func (s *soak) runOne(p phase, scenario string) error {
+func (s *soak) runOne(p phase, scenario harness.Scenario) error {
 	if p.loaded {
 		defer keepCoresBusy()()
 	}
-	dir := filepath.Join(s.out, p.name, scenario)
-	cmd := exec.Command(s.wedge, "run", scenario, "-n", strconv.Itoa(p.trials), "--resume", "--out", dir)
-	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	dir := filepath.Join(s.out, p.name, scenario.Name)
+	cmd := exec.Command(s.wedge, append([]string{"run", scenario.Name, "--resume", "--out", dir}, p.flags(scenario.Oracle)...)...)
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
 	// A verdict is no measure of the harness: a control with clean trials is still reproduced.
 	err := cmd.Run()
 	if status := cmd.ProcessState.ExitCode(); err != nil && status != reports.ExitFinding && status != reports.ExitInconclusive {
@@ -95,7 +91,7 @@ func (s *soak) runOne(p phase, scenario string) error {
 			mark = "FAILED: " + fault
 			s.failed = true
 		}
-		fmt.Fprintf(s.table, "%s\t%s\t%s\t%s\t%s\n", p.name, scenario, arm, outcomes, mark)
+		fmt.Fprintf(s.table, "%s\t%s\t%s\t%s\t%s\n", p.name, scenario.Name, arm, outcomes, mark)
 	}
 	return nil
 }

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
+	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
@@ -12,12 +15,28 @@ type phase struct {
 	name   string
 	trials int
 	loaded bool
+	// watchesControl has only the control run, and stay stuck for as long as a repair is given to work.
+	watchesControl bool
 }
+
+// lasting shows that no state mends itself, which would make any repair look as if it had worked.
+func lasting() phase { return phase{name: "lasting", trials: 1, watchesControl: true} }
 
 // 299 trials bound a rate below 1%.
 func idle() phase { return phase{name: "idle", trials: 299} }
 
 func busy() phase { return phase{name: "busy", trials: 30, loaded: true} }
+
+// flags returns the phase's flags of `wedge run`.
+func (p phase) flags(oracle harness.Oracle) []string {
+	flags := []string{"--trials=" + strconv.Itoa(p.trials)}
+	if p.watchesControl {
+		// The remediator has the deadline to act, and the victim then has its time to heal.
+		allowed := oracle.Settle + oracle.Deadline + cmp.Or(oracle.Heal, oracle.Deadline)
+		flags = append(flags, "--arms=unfixed", "--settle="+allowed.String())
+	}
+	return flags
+}
 
 // counts are an arm's trials by outcome.
 type counts map[record.Outcome]int

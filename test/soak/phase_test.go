@@ -14,6 +14,9 @@ func TestOnlyRightOutcomesPass(t *testing.T) {
 		trials counts
 		fault  string
 	}{
+		{lasting(), record.Unfixed, counts{record.Stuck: 1}, ""},
+		{lasting(), record.Unfixed, counts{record.Clean: 1}, "1 with the wrong"},
+		{lasting(), record.Unfixed, counts{record.Missed: 1}, "more than 0.5%"},
 		{idle(), record.Unfixed, counts{record.Stuck: 299}, ""},
 		{idle(), record.Fixed, counts{record.Clean: 298, record.Missed: 1}, ""},
 		{idle(), record.Remediated, counts{record.Healed: 298, record.Error: 1}, ""},

@@ -18,7 +18,8 @@ func BenchmarkBareRun(b *testing.B) {
 	for b.Loop() {
 		var output bytes.Buffer
 		run := wedge(b, "run", "--out", b.TempDir())
-		run.Stdout, run.Stderr = &output, &output
+		run.Stdout = &output
+		run.Stderr = &output
 		must(b, run.Start())
 		ended := make(chan error)
 		go func() { ended <- run.Wait() }()
@@ -27,11 +28,13 @@ func BenchmarkBareRun(b *testing.B) {
 		for running := true; running; {
 			select {
 			case err := <-ended:
-				if running = false; err != nil {
+				running = false
+				if err != nil {
 					b.Fatalf("%v\n%s", err, &output)
 				}
 			case <-time.After(time.Second):
-				peak, own = max(peak, treeMemory(run.Process.Pid)), max(own, ownCPU(run.Process.Pid))
+				peak = max(peak, treeMemory(run.Process.Pid))
+				own = max(own, ownCPU(run.Process.Pid))
 			}
 		}
 		// This leaves out what dies with a PID namespace, so the share is, if anything, too high.
