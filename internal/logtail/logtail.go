@@ -28,7 +28,8 @@ type Tail struct {
 func (t *Tail) Write(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.end = append(t.end, p...); len(t.end) > 2*len(t.kept()) {
+	t.end = append(t.end, p...)
+	if len(t.end) > 2*len(t.kept()) {
 		t.end = append(t.end[:0], t.kept()...)
 	}
 	return len(p), nil

@@ -11,10 +11,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"text/tabwriter"
-
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/reports"

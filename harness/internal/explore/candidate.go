@@ -36,11 +36,13 @@ func (c *candidate) name(m *moment) string {
 }
 
 func (c *candidate) declare(label string, matcher schedule.Matcher) string {
-	for name, n := label, 2; ; name, n = fmt.Sprintf("%s-%d", label, n), n+1 {
+	name := label
+	for n := 2; ; n++ {
 		if known, taken := c.Matchers[name]; !taken || known == matcher {
 			c.Matchers[name] = matcher
 			return name
 		}
+		name = fmt.Sprintf("%s-%d", label, n)
 	}
 }
 

@@ -7,12 +7,12 @@ package explore
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/wedge-k8s/wedge/harness/internal/oracle"
 	"github.com/wedge-k8s/wedge/harness/internal/trial"
 	"github.com/wedge-k8s/wedge/harness/schedule"
 	"github.com/wedge-k8s/wedge/reports/record"
@@ -49,7 +49,7 @@ type Finding struct {
 	// Schedule is nil if the subject gets stuck with nothing done to it.
 	Schedule *schedule.Schedule
 	Symptom  string
-	// Trials is how many had been started, recordings included, when the symptom first showed, and After when.
+	// Trials is how many trials of any kind had been started when this schedule first showed the symptom, and After when.
 	Trials int
 	After  time.Duration
 	// Alike counts the other schedules that gave the same symptom.
@@ -67,12 +67,13 @@ type Summary struct {
 type search struct {
 	Options
 	began time.Time
+	// started counts every trial: the undisturbed ones, the first of each schedule, and all repeats.
+	started atomic.Int32
 
 	mu       sync.Mutex
 	summary  Summary
 	symptoms map[string]*symptom
 	order    []*symptom
-	recorded int
 }
 
 // symptom is one way of being stuck, and the best schedule for it so far.
@@ -95,7 +96,7 @@ func Search(ctx context.Context, options Options) (Summary, error) {
 	queue := rank(newTrace(s.Subject, clean).derive(), s.Seed)
 	s.summary.Derived = len(queue)
 	s.Say(fmt.Sprintf("derived %d schedules from %d undisturbed trials", len(queue), len(clean)))
-	s.each(s.Lanes, func(int) {
+	inParallel(s.Lanes, func() {
 		for c, nth := s.next(ctx, queue); c != nil; c, nth = s.next(ctx, queue) {
 			c.Undisturbed = undisturbed
 			s.try(ctx, c.Schedule, nth)
@@ -110,102 +111,51 @@ func Search(ctx context.Context, options Options) (Summary, error) {
 	return s.summary, nil
 }
 
-func (s *search) each(n int, do func(int)) {
+func inParallel(n int, do func()) {
 	var all sync.WaitGroup
-	for i := range n {
-		all.Go(func() { do(i) })
+	for range n {
+		all.Go(do)
 	}
 	all.Wait()
-}
-
-// record runs the workload with nothing done to it, until enough trials got through.
-func (s *search) record(ctx context.Context) (clean []recording, undisturbed *schedule.Undisturbed, err error) {
-	var censuses []map[string]int
-	var stuck []trial.Result
-	var failure string
-	for len(clean) < recordings && s.recorded < 2*recordings && ctx.Err() == nil {
-		n := recordings - len(clean)
-		s.recorded += n
-		s.each(n, func(int) {
-			name, result := s.Run(ctx, nil, s.Settle)
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			switch result.Outcome {
-			case record.Clean:
-				clean, censuses = append(clean, recording{name, result.Messages}), append(censuses, oracle.Census(name, result.Objects))
-			case record.Stuck:
-				stuck = append(stuck, result)
-			default:
-				failure = result.Reason
-			}
-		})
-	}
-	switch {
-	case ctx.Err() != nil:
-		return nil, nil, ctx.Err()
-	case len(clean) >= 2:
-		return clean, agreed(censuses), nil
-	case len(stuck) >= 2:
-		s.summary.Findings = []Finding{{Symptom: stuck[0].Reason, Trials: s.recorded, After: time.Since(s.began)}}
-		return nil, nil, nil
-	}
-	return nil, nil, errors.New("the workload does not get through even undisturbed: " + failure)
-}
-
-// agreed keeps the counts that were the same in every recording.
-func agreed(censuses []map[string]int) *schedule.Undisturbed {
-	undisturbed := &schedule.Undisturbed{Objects: map[string]int{}}
-	for _, census := range censuses {
-		for kind, n := range census {
-			undisturbed.Objects[kind] = n
-			for _, other := range censuses {
-				if other[kind] != n {
-					undisturbed.Objects[kind] = schedule.AnyNumber
-				}
-			}
-		}
-	}
-	return undisturbed
 }
 
 func (s *search) next(ctx context.Context, queue []*candidate) (*candidate, int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	settled := false
-	for _, found := range s.order {
-		settled = settled || found.hits == repetitions
-	}
-	if ctx.Err() != nil || time.Since(s.began) > s.For || s.summary.Tried == len(queue) || s.First && settled {
+	foundOne := slices.ContainsFunc(s.order, func(found *symptom) bool { return found.hits == repetitions })
+	if ctx.Err() != nil || time.Since(s.began) > s.For || s.summary.Tried == len(queue) || s.First && foundOne {
 		return nil, 0
 	}
 	s.summary.Tried++
 	return queue[s.summary.Tried-1], s.summary.Tried
 }
 
+// try runs the nth schedule once, and follows up on a symptom.
 func (s *search) try(ctx context.Context, candidate schedule.Schedule, nth int) {
-	name, result := s.Run(ctx, &candidate, s.Settle)
-	if result.Outcome == "" {
+	seen := s.observe(ctx, &candidate, s.Settle)
+	if seen.Outcome == "" {
 		return
 	}
-	s.Say(fmt.Sprintf("%d/%d %s: %s %s", nth, s.summary.Derived, result.Outcome, candidate.Name, candidate.Description))
-	if result.Outcome == record.Error {
-		s.Say("  " + firstLine(name, result))
+	s.Say(fmt.Sprintf("%d/%d %s: %s %s", nth, s.summary.Derived, seen.Outcome, candidate.Name, candidate.Description))
+	switch {
+	case seen.Outcome == record.Error:
+		s.Say("  " + seen.reason())
+		s.count(&s.summary.Failed)
+	case seen.Outcome == record.Missed:
+		s.count(&s.summary.Infeasible)
+	case seen.symptom() == "":
+	case seen.playedWhole:
+		s.confirm(ctx, seen, candidate)
+	default:
+		s.count(&s.summary.Infeasible)
+		if played, ok := asPlayed(candidate, seen.Fired, s.Subject); ok {
+			s.confirm(ctx, seen, played)
+		}
 	}
-	key := symptomOf(name, result)
+}
+
+func (s *search) count(counter *int) {
 	s.mu.Lock()
-	switch result.Outcome {
-	case record.Missed:
-		s.summary.Infeasible++
-	case record.Error:
-		s.summary.Failed++
-	}
-	found := s.symptoms[key]
-	if key != "" && found == nil {
-		found = &symptom{Finding: Finding{Symptom: firstLine(name, result), Trials: s.recorded + nth, After: time.Since(s.began)}}
-		s.symptoms[key], s.order = found, append(s.order, found)
-	}
-	s.mu.Unlock()
-	if key != "" {
-		s.confirm(ctx, found, key, candidate)
-	}
+	defer s.mu.Unlock()
+	*counter++
 }

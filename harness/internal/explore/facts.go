@@ -80,18 +80,21 @@ func (f facts) without(other facts) facts {
 func (f facts) distinguish(news facts, earlier []facts) (condition string, alike int) {
 	const maxTerms = 3
 	var terms facts
-	if news = news.without(news.without(f)); len(news) > 0 {
+	news = news.without(news.without(f))
+	if len(news) > 0 {
 		terms = news[:1:1]
 	}
 	for len(terms) < maxTerms {
 		earlier = slices.DeleteFunc(slices.Clone(earlier), func(e facts) bool { return len(terms.without(e)) > 0 })
-		best, bestLeft := "", len(earlier)
+		best := ""
+		alike = len(earlier)
 		for _, fact := range f {
-			if left := countHaving(earlier, fact); left < bestLeft {
-				best, bestLeft = fact, left
+			if left := countHaving(earlier, fact); left < alike {
+				best = fact
+				alike = left
 			}
 		}
-		if alike = bestLeft; best == "" {
+		if best == "" {
 			break
 		}
 		terms = append(terms, best)

@@ -37,7 +37,8 @@ func (t *trace) rivals(w *moment) (rivals []*moment, harm []float64) {
 	for i, rival := range rivals {
 		h := 0.3 / float64(i+1)
 		if rival.undoes(w) && !undone {
-			h, undone = 1, true
+			h = 1
+			undone = true
 		}
 		if !w.isBlind() {
 			h /= 4 // The API server will refuse it, which tests only how that is handled.
@@ -138,14 +139,16 @@ func (t *trace) faults(w *moment) []*candidate {
 // Each watch is held from as early as it can be without the subject's own
 // writes, on which ahead may depend, being held up too.
 func (t *trace) lags(ahead *moment) (all []*candidate) {
-	starts, writes := map[string][]*moment{}, 0
+	starts := map[string][]*moment{}
+	writes := 0
 	var resources []string
 	for _, m := range slices.Backward(t.before(ahead)) {
 		if t.bySubject(m) {
 			writes++
 		}
 		if m.isEvent() && m.Resource != ahead.Resource && (writes == 0 || writes <= nearest && len(starts[m.Resource]) == 0) {
-			if starts[m.Resource] = append(starts[m.Resource], m); len(starts[m.Resource]) == 1 {
+			starts[m.Resource] = append(starts[m.Resource], m)
+			if len(starts[m.Resource]) == 1 {
 				resources = append(resources, m.Resource)
 			}
 		}

@@ -42,8 +42,11 @@ func keyOf(m *proxy.Message) objectKey { return objectKey{m.Resource, m.Namespac
 
 // newTrace reduces the first recording. The others show which parts of names change from run to run.
 func newTrace(subject string, recordings []recording) *trace {
-	t, stable := &trace{subject: subject}, stableWords(recordings)
-	written, told := map[objectKey]facts{}, map[objectKey]facts{}
+	t := &trace{subject: subject}
+	stable := stableWords(recordings)
+	// These hold each object as it was last written, and as the subject was last told of it.
+	written := map[objectKey]facts{}
+	told := map[objectKey]facts{}
 	earlier := map[schedule.Matcher][]facts{}
 	for _, m := range recordings[0].messages {
 		isEvent := m.Kind == proxy.Event && m.Client == subject
@@ -53,9 +56,13 @@ func newTrace(subject string, recordings []recording) *trace {
 		}
 		now := &moment{Message: m, index: len(t.moments), state: factsOf(m.JSON()), since: m.Time.Sub(recordings[0].messages[0].Time)}
 		now.matcher = schedule.Matcher{Client: m.Client, Verb: m.Verb, Resource: m.Resource, Subresource: m.Subresource, Event: m.Event}
-		body, states, name := now.state, told, m.Name
+		body := now.state
+		states := told
+		name := m.Name
 		if isWrite {
-			body, states, name = factsOf(m.Request.JSON()), written, m.Request.Name
+			body = factsOf(m.Request.JSON())
+			states = written
+			name = m.Request.Name
 			if m.Verb == "apply" {
 				now.matcher.FieldManager = m.FieldManager
 			}
@@ -66,7 +73,8 @@ func newTrace(subject string, recordings []recording) *trace {
 		now.matcher.When, now.matcher.Skip = body.distinguish(now.news, earlier[base])
 		earlier[base] = append(earlier[base], body)
 		if isEvent || m.Status >= http.StatusOK && m.Status < http.StatusMultipleChoices {
-			states[keyOf(m)], t.moments = now.state, append(t.moments, now)
+			states[keyOf(m)] = now.state
+			t.moments = append(t.moments, now)
 		}
 	}
 	return t
