@@ -37,7 +37,8 @@ func InstallUnwedge(ctx context.Context, cluster clusters.Cluster, chart fs.FS, 
 		return nil, err
 	}
 	u := &Unwedge{cluster: own, release: release}
-	if u.leader, err = release.AwaitLeader(ctx); err != nil {
+	u.leader, err = release.AwaitLeader(ctx)
+	if err != nil {
 		u.Close()
 		return nil, err
 	}
@@ -49,8 +50,7 @@ func (u *Unwedge) Log(ctx context.Context) (string, error) { return u.release.Lo
 
 // Repairs returns a line for each repair that the controller has made.
 func (u *Unwedge) Repairs(ctx context.Context) ([]string, error) {
-	log, err := u.Log(ctx)
-	return unwedgechart.Repairs(log), err
+	return u.release.Repairs(ctx)
 }
 
 // Close removes the controller, and returns once it can no longer act. If that

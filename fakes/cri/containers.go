@@ -23,7 +23,10 @@ type container struct {
 
 func (c *container) exit(code int32, reason string) {
 	if c.state != runtimeapi.ContainerState_CONTAINER_EXITED {
-		c.state, c.finished, c.exitCode, c.reason = runtimeapi.ContainerState_CONTAINER_EXITED, now(), code, reason
+		c.state = runtimeapi.ContainerState_CONTAINER_EXITED
+		c.finished = now()
+		c.exitCode = code
+		c.reason = reason
 	}
 }
 
@@ -63,7 +66,8 @@ func (s *service) StartContainer(_ context.Context, request *runtimeapi.StartCon
 	case c.state != runtimeapi.ContainerState_CONTAINER_CREATED:
 		return nil, status.Errorf(codes.FailedPrecondition, "the container %q is %s", request.GetContainerId(), c.state)
 	}
-	c.state, c.started = runtimeapi.ContainerState_CONTAINER_RUNNING, now()
+	c.state = runtimeapi.ContainerState_CONTAINER_RUNNING
+	c.started = now()
 	return &runtimeapi.StartContainerResponse{}, nil
 }
 

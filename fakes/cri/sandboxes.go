@@ -42,7 +42,8 @@ func (s *service) StopPodSandbox(_ context.Context, request *runtimeapi.StopPodS
 // stopSandbox ends a sandbox and its containers. The caller holds the lock.
 func (s *service) stopSandbox(id string, exitCode int32, reason string) {
 	if box := s.sandboxes[id]; box != nil {
-		box.state, box.address = runtimeapi.PodSandboxState_SANDBOX_NOTREADY, ""
+		box.state = runtimeapi.PodSandboxState_SANDBOX_NOTREADY
+		box.address = ""
 	}
 	for _, c := range s.containers {
 		if c.sandbox == id {

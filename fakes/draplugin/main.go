@@ -59,7 +59,7 @@ func parse(args []string) (o options, err error) {
 	flags.StringVar(&o.driverRoot, "container-driver-root", "", "the folder that holds libnvidia-ml.so.1")
 	flags.StringVar(&o.registrar, "kubelet-registrar-directory-path", "", "where the kubelet looks for plugins")
 	flags.StringVar(&o.plugins, "kubelet-plugins-directory-path", "", "where plugins keep their sockets")
-	flags.DurationVar(&o.retry, "retry-interval", 0, "while there is no GPU, look again this often; 0 looks once")
+	flags.DurationVar(&o.retry, "retry-interval", 0, "while there is no GPU, ask again this often; 0 asks once")
 	flags.BoolVar(&o.list, "list", false, "print the GPUs' names and end")
 	for _, name := range []string{"cdi-root", "image-name", "nvidia-cdi-hook-path"} {
 		flags.String(name, "", "ignored; NVIDIA's plugin needs it")

@@ -42,7 +42,8 @@ func (*plugin) UnprepareResourceClaims(_ context.Context, claims []kubeletplugin
 }
 
 func (p *plugin) HandleError(_ context.Context, err error, message string) {
-	if err = fmt.Errorf("%s: %w", message, err); errors.Is(err, kubeletplugin.ErrRecoverable) {
+	err = fmt.Errorf("%s: %w", message, err)
+	if errors.Is(err, kubeletplugin.ErrRecoverable) {
 		p.logger.Print(err)
 	} else {
 		p.fail(err)

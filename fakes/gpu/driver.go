@@ -11,6 +11,9 @@ var (
 	ErrNotLoaded      = errors.New("the GPU driver is not loaded")
 )
 
+// ErrNoGPUs is what [Driver.Init] returns for want of a GPU.
+var ErrNoGPUs = errors.New("the GPU driver has found no GPU")
+
 // Driver is a machine's GPU driver at one moment. It comes up in this order:
 // [NewDriver], [Driver.Install], [Driver.Load], then [Driver.Bind] or [Driver.Ready].
 // Each step implies those before it. The zero value is a machine with no GPU and no driver.
@@ -18,6 +21,7 @@ type Driver struct {
 	cards             []GPU
 	installed, loaded bool
 	bound             int
+	initNeedsGPU      bool
 }
 
 // NewDriver returns the driver of a machine that has these cards and nothing installed.
@@ -25,9 +29,25 @@ func NewDriver(cards ...GPU) Driver {
 	return Driver{cards: clone(cards)}
 }
 
+// InitNeedsGPU returns a driver that, in this and every later step, fails a
+// plain [Driver.Init] while it sees no GPU. By default one succeeds.
+func (d Driver) InitNeedsGPU() Driver {
+	d.initNeedsGPU = true
+	return d
+}
+
+// Init says whether a program can begin to use the driver. AllowNoGPUs is NVML's NVML_INIT_FLAG_NO_GPUS.
+func (d Driver) Init(allowNoGPUs bool) error {
+	gpus, err := d.GPUs()
+	if err == nil && len(gpus) == 0 && d.initNeedsGPU && !allowNoGPUs {
+		return ErrNoGPUs
+	}
+	return err
+}
+
 // Install puts the library on disk. The kernel module is not loaded, or no longer.
 func (d Driver) Install() Driver {
-	return Driver{cards: d.cards, installed: true}
+	return Driver{cards: d.cards, initNeedsGPU: d.initNeedsGPU, installed: true}
 }
 
 // Load loads the kernel module. It has bound no card yet, so the driver
@@ -36,7 +56,7 @@ func (d Driver) Load() Driver { return d.Bind(0) }
 
 // Bind has the driver see the first n cards, or all if there are fewer.
 func (d Driver) Bind(n int) Driver {
-	return Driver{cards: d.cards, installed: true, loaded: true, bound: max(0, min(n, len(d.cards)))}
+	return Driver{cards: d.cards, initNeedsGPU: d.initNeedsGPU, installed: true, loaded: true, bound: max(0, min(n, len(d.cards)))}
 }
 
 // Ready has the driver see every card.

@@ -17,7 +17,11 @@ const (
 	driverNotLoaded status = 9
 	libraryNotFound status = 12
 	gpuIsLost       status = 15
+	gpuNotFound     status = 28
 )
+
+// initFlagNoGPUs is NVML_INIT_FLAG_NO_GPUS.
+const initFlagNoGPUs = 1
 
 // handle names a card or one of its MIG instances. Each part counts from 1, so
 // that no handle is a null pointer and a card is its own instance 0.
@@ -38,15 +42,25 @@ type facts struct {
 	UUID, Name             [96]byte
 }
 
+func statusOf(err error) status {
+	switch {
+	case err == nil:
+		return success
+	case errors.Is(err, gpu.ErrLibraryMissing):
+		return libraryNotFound
+	case errors.Is(err, gpu.ErrNoGPUs):
+		return gpuNotFound
+	}
+	return driverNotLoaded
+}
+
 func visible(driver gpu.Driver) ([]gpu.GPU, status) {
 	cards, err := driver.GPUs()
-	switch {
-	case errors.Is(err, gpu.ErrLibraryMissing):
-		return nil, libraryNotFound
-	case err != nil:
-		return nil, driverNotLoaded
-	}
-	return cards, success
+	return cards, statusOf(err)
+}
+
+func initialize(driver gpu.Driver, flags uint32) status {
+	return statusOf(driver.Init(flags&initFlagNoGPUs != 0))
 }
 
 func count(driver gpu.Driver) facts {
@@ -71,7 +85,8 @@ func describe(driver gpu.Driver, h handle) facts {
 		Major: uint32(card.Major), Minor: uint32(card.Minor), Architecture: architecture(card),
 	}
 	if card.MIG {
-		f.MIG, f.Count = 1, uint32(len(card.Instances))
+		f.MIG = 1
+		f.Count = uint32(len(card.Instances))
 	}
 	if h.Instance == 0 {
 		return f
@@ -83,8 +98,13 @@ func describe(driver gpu.Driver, h handle) facts {
 		f.Start += uint32(before.Slices)
 	}
 	instance := card.Instances[h.Instance-1]
-	f.UUID, f.Name = field(instance.UUID), field(card.Name+" MIG "+instance.Profile())
-	f.MIG, f.Count, f.MemoryMiB, f.Slices = 0, 0, uint32(instance.MemoryMiB), uint32(instance.Slices)
+	f.UUID = field(instance.UUID)
+	f.Name = field(card.Name + " MIG " + instance.Profile())
+	f.MemoryMiB = uint32(instance.MemoryMiB)
+	f.Slices = uint32(instance.Slices)
+	// An instance cannot be cut further.
+	f.MIG = 0
+	f.Count = 0
 	// NVML numbers its profiles in the order in which they were introduced.
 	f.Profile = uint32(slices.Index([]int{1, 2, 3, 4, 7, 8, 6}, instance.Slices))
 	return f

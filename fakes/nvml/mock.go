@@ -25,8 +25,8 @@ const (
 func Mock(driver func() gpu.Driver) *mock.Interface {
 	m := &mocked{driver: driver}
 	return &mock.Interface{
-		InitFunc:          m.init,
-		InitWithFlagsFunc: func(uint32) nvml.Return { return m.init() },
+		InitFunc:          func() nvml.Return { return m.init(0) },
+		InitWithFlagsFunc: m.init,
 		ShutdownFunc:      m.shutdown,
 		ErrorStringFunc:   nvml.Return.String,
 		ExtensionsFunc: func() nvml.ExtendedInterface {
@@ -52,8 +52,8 @@ type mocked struct {
 	sessions atomic.Int32
 }
 
-func (m *mocked) init() nvml.Return {
-	_, status := visible(m.driver())
+func (m *mocked) init(flags uint32) nvml.Return {
+	status := initialize(m.driver(), flags)
 	if status == success {
 		m.sessions.Add(1)
 	}

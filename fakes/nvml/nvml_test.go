@@ -4,12 +4,12 @@ package nvml_test
 
 import (
 	"debug/elf"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	_ "plugin" // Makes this program bind every function at launch, as wedge does.
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -36,11 +36,14 @@ func TestMain(m *testing.M) {
 // inventory says all that go-nvml and go-nvlib can learn. Return codes are
 // numbers, since their words depend on whether a library is loaded.
 func inventory(lib gonvml.Interface) string {
+	var out strings.Builder
 	if ret := lib.Init(); ret != gonvml.SUCCESS {
-		return fmt.Sprintf("init: %d\n", ret)
+		fmt.Fprintf(&out, "init: %d\n", ret)
+		if lib.InitWithFlags(gonvml.INIT_FLAG_NO_GPUS) != gonvml.SUCCESS {
+			return out.String()
+		}
 	}
 	defer lib.Shutdown() //nolint:errcheck // Nothing follows it.
-	var out strings.Builder
 	say := func(values ...any) {
 		for _, value := range values {
 			if ret, ok := value.(gonvml.Return); ok && ret != gonvml.SUCCESS {
@@ -91,18 +94,14 @@ func inventory(lib gonvml.Interface) string {
 
 func serve(t *testing.T, counted func(int)) *nvml.Root {
 	t.Helper()
-	library, err := nvml.Compile(t.Context())
-	if errors.Is(err, exec.ErrNotFound) {
-		t.Skip(err)
-	} else if err != nil {
-		t.Fatal(err)
+	if runtime.GOOS != "linux" {
+		t.Skip("the library works on Linux only")
 	}
-	// A test's own folder has too long a name for a socket.
-	dir, err := os.MkdirTemp("", "")
+	library, err := nvml.Compile(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	dir := filepath.Join(t.TempDir(), strings.Repeat("too-long-for-a-socket-", 6))
 	root, err := library.Serve(dir, counted)
 	if err != nil {
 		t.Fatal(err)
@@ -150,6 +149,8 @@ func TestMockAndLibraryServeTheModel(t *testing.T) {
 		{"library missing", driver, "init: 12\n"},
 		{"driver not loaded", driver.Install(), "init: 9\n"},
 		{"no GPU", driver.Load(), system(0)},
+		{"no GPU, where a plain init needs one", driver.InitNeedsGPU().Load(), "init: 28\n" + system(0)},
+		{"one GPU, where a plain init needs one", driver.InitNeedsGPU().Load().Bind(1), system(1) + a},
 		{"some GPUs", driver.Bind(1), system(1) + a},
 		{"all GPUs", driver.Ready(), system(2) + a + b},
 		{"a GPU lost", driver.Ready().Lose("GPU-a"), system(2) + "!15\n" + b},
@@ -195,9 +196,7 @@ func TestLibraryHasEveryFunctionThatGoNVMLCalls(t *testing.T) {
 	set(t, root, gpu.NewDriver().Install())
 	symbols := func(path string) []elf.Symbol {
 		file, err := elf.Open(path)
-		if _, other := errors.AsType[*elf.FormatError](err); other {
-			t.Skip("this platform's programs are not ELF files")
-		} else if err != nil {
+		if err != nil {
 			t.Fatal(err)
 		}
 		defer file.Close()
@@ -219,10 +218,6 @@ func TestLibraryHasEveryFunctionThatGoNVMLCalls(t *testing.T) {
 }
 
 func TestErrorsNameTheWayOut(t *testing.T) {
-	long := filepath.Join(t.TempDir(), strings.Repeat("x", 120))
-	if _, err := new(nvml.Library).Serve(long, nil); err == nil || !strings.Contains(err.Error(), "at most 93 bytes") {
-		t.Errorf("a long path: %v", err)
-	}
 	for compiler, want := range map[string]string{"no-such-compiler": "install gcc or clang", "false": "a working C compiler"} {
 		t.Setenv("CC", compiler)
 		if _, err := nvml.Compile(t.Context()); err == nil || !strings.Contains(err.Error(), want) {

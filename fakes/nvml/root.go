@@ -9,24 +9,29 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
 
 	"github.com/wedge-k8s/wedge/fakes/gpu"
 	"github.com/wedge-k8s/wedge/internal/relay"
 )
 
+const socketName = "nvml.sock"
+
 // smi exists because programs look for it to recognize a driver's folder.
 const smi = "#!/bin/sh\necho 'nvidia-smi: this driver is a fake, and only its library answers' >&2\nexit 1\n"
 
 // question is the library's struct question.
 type question struct {
-	Kind   uint32
+	Kind uint32
+	// Flags are those of an init.
+	Flags  uint32
 	Handle handle
 	UUID   [96]byte
 }
 
 const (
-	askLoaded = iota
+	askInit = iota
 	askCount
 	askDescribe
 	askFind
@@ -48,8 +53,7 @@ type Root struct {
 	installed bool
 }
 
-// Serve makes a root of dir, whose path must be short enough for a Unix socket.
-// Nothing is installed there until [Root.Set].
+// Serve makes a root of dir. Nothing is installed there until [Root.Set].
 //
 // If counted is not nil, it is told each time a program asks how many GPUs
 // there are, and the program gets that answer only when counted has returned.
@@ -58,9 +62,9 @@ func (l *Library) Serve(dir string, counted func(gpus int)) (*Root, error) {
 	if err := os.MkdirAll(filepath.Join(dir, "dev"), 0o755); err != nil {
 		return nil, err
 	}
-	listener, err := net.Listen("unix", filepath.Join(dir, "nvml.sock"))
+	listener, err := listen(dir)
 	if err != nil {
-		return nil, fmt.Errorf("serving NVML needs an unused folder with a path of at most 93 bytes: %w", err)
+		return nil, fmt.Errorf("serving NVML needs an unused folder: %w", err)
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	r := &Root{dir: dir, library: l, counted: counted, listener: listener, stop: stop}
@@ -68,6 +72,25 @@ func (l *Library) Serve(dir string, counted func(gpus int)) (*Root, error) {
 		relay.Accept(listener, func(conn net.Conn) { r.serving.Go(func() { r.serve(ctx, conn) }) })
 	})
 	return r, nil
+}
+
+// listen opens the root's socket. On Linux it goes by the open folder, whose path may be too long for a socket's address.
+func listen(dir string) (net.Listener, error) {
+	if runtime.GOOS != "linux" {
+		return net.Listen("unix", filepath.Join(dir, socketName))
+	}
+	folder, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: fmt.Sprintf("/proc/self/fd/%d/%s", folder.Fd(), socketName)})
+	if err != nil {
+		return nil, err
+	}
+	// By then the address will name another folder, or none.
+	listener.SetUnlinkOnClose(false)
+	return listener, nil
 }
 
 // Path returns where the library is, once the driver is installed.
@@ -88,7 +111,8 @@ func (r *Root) Set(driver gpu.Driver) error {
 			return fmt.Errorf("changing the fake driver's files: %w", err)
 		}
 	}
-	r.driver, r.installed = driver, installed
+	r.driver = driver
+	r.installed = installed
 	return nil
 }
 
@@ -115,7 +139,9 @@ func (r *Root) uninstall() error {
 // Close stops answering, which programs take for a driver that is not loaded. The folder stays.
 func (r *Root) Close() {
 	r.stop()
-	_ = r.listener.Close()
+	if r.listener.Close() == nil {
+		_ = os.Remove(filepath.Join(r.dir, socketName))
+	}
 	r.serving.Wait()
 }
 
@@ -134,9 +160,11 @@ func (r *Root) answer(q question) facts {
 	driver := r.driver
 	r.mu.Unlock()
 	switch q.Kind {
-	case askLoaded, askCount:
+	case askInit:
+		return facts{Status: initialize(driver, q.Flags)}
+	case askCount:
 		f := count(driver)
-		if q.Kind == askCount && f.Status == success && r.counted != nil {
+		if f.Status == success && r.counted != nil {
 			r.counted(int(f.Count))
 		}
 		return f

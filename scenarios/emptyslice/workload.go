@@ -89,7 +89,8 @@ func bringUp(driver gpu.Driver, delay, gap time.Duration) []step {
 		return append(steps, step{delay, "bind", driver.Ready()})
 	}
 	for i := range driver.Cards() {
-		steps, delay = append(steps, step{delay, "bind", driver.Bind(i + 1)}), gap
+		steps = append(steps, step{delay, "bind", driver.Bind(i + 1)})
+		delay = gap
 	}
 	return steps
 }

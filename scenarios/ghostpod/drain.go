@@ -53,7 +53,8 @@ func evict(ctx context.Context, t *harness.Trial, operator client.Client) (empty
 		if pod.Spec.NodeName == "" {
 			continue
 		}
-		if empty = false; pod.DeletionTimestamp == nil {
+		empty = false
+		if pod.DeletionTimestamp == nil {
 			if err := operator.SubResource("eviction").Create(ctx, &pod, &policyv1.Eviction{}); err != nil {
 				return false, err
 			}

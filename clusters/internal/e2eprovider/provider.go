@@ -61,10 +61,12 @@ func (p *Provider) Create(ctx context.Context, args ...string) (_ string, err er
 	}
 	options := p.Options
 	options.Image = cmp.Or(options.Image, kind.DefaultImage(cmp.Or(options.Spec.Kubernetes, binaries.DefaultKubernetes)))
-	if options.Spec.Kubernetes, err = kind.ImageVersion(ctx, options.Image); err != nil {
+	options.Spec.Kubernetes, err = kind.ImageVersion(ctx, options.Image)
+	if err != nil {
 		return "", err
 	}
-	if p.Cluster, err = kind.Start(ctx, options); err != nil {
+	p.Cluster, err = kind.Start(ctx, options)
+	if err != nil {
 		return "", err
 	}
 	return p.GetKubeconfig(), nil

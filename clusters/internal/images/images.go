@@ -63,7 +63,8 @@ func (i Image) Write(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	// Compressing would take longer than all the rest.
-	if image, err = mutate.AppendLayers(image, static.NewLayer(contents, types.DockerUncompressedLayer)); err != nil {
+	image, err = mutate.AppendLayers(image, static.NewLayer(contents, types.DockerUncompressedLayer))
+	if err != nil {
 		return err
 	}
 	return tarball.Write(tag, image, w)

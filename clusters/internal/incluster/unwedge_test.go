@@ -140,10 +140,10 @@ func failsOver(t *testing.T) {
 		metrics, _ := provider.Cluster.API().CoreV1().Pods(unwedgechart.Name).ProxyGet("http", second, "8080", "/metrics", nil).DoRaw(ctx)
 		return hasLines(metrics, `unwedge_repairs_total{outcome="repaired",rule="zombie-claim"} 1`), nil
 	})
-	log, err := release.Log(t.Context(), second)
+	repairs, err := release.Repairs(t.Context())
 	must(t, err)
-	if repairs := unwedgechart.Repairs(log); len(repairs) != 1 {
-		t.Errorf("the new leader logged the repairs %q:\n%s", repairs, log)
+	if len(repairs) != 1 || !strings.HasPrefix(repairs[0], "ResourceClaim default/gpu: zombie-claim: ") {
+		t.Errorf("the Events tell of the repairs %q", repairs)
 	}
 	// Only the first leader saw the claim whole.
 	_, err = provider.Cluster.ControlPlane().Shell(t.Context(), `grep -rq gpu-0 /var/lib/unwedge`)

@@ -98,11 +98,13 @@ func (c *Cluster) start(ctx context.Context, options Options) error {
 	if err := c.create(ctx, config); err != nil {
 		return err
 	}
-	if c.config, err = clientcmd.BuildConfigFromFlags("", c.Kubeconfig()); err != nil {
+	c.config, err = clientcmd.BuildConfigFromFlags("", c.Kubeconfig())
+	if err != nil {
 		return err
 	}
 	c.config.QPS = -1
-	if c.api, err = kubernetes.NewForConfig(c.config); err != nil {
+	c.api, err = kubernetes.NewForConfig(c.config)
+	if err != nil {
 		return err
 	}
 	if err := c.settle(ctx, options.Without); err != nil {
@@ -177,7 +179,8 @@ func (c *Cluster) teardown() (err error) {
 	if c.lock != nil {
 		ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
 		defer cancel()
-		if err = remove(ctx, c.name); err != nil {
+		err = remove(ctx, c.name)
+		if err != nil {
 			err = fmt.Errorf("deleting the kind cluster %s, which `wedge clean` will try again: %w", c.name, err)
 		}
 		defer c.lock.Close()

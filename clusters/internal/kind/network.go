@@ -27,7 +27,8 @@ func (c *Cluster) claim(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.lock, err = filelock.Open(c.path("lock"), os.O_CREATE|os.O_RDWR, 0o666); err != nil {
+	c.lock, err = filelock.Open(c.path("lock"), os.O_CREATE|os.O_RDWR, 0o666)
+	if err != nil {
 		return err
 	}
 	// Cut short, the engine might still make it after the clean-up has looked.

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/wedge-k8s/wedge/clusters/internal/kind"
+	"github.com/wedge-k8s/wedge/clusters/internal/shortpath"
 	"github.com/wedge-k8s/wedge/internal/relay"
 )
 
@@ -54,6 +55,7 @@ func idle([]string) int {
 
 // Listener is wedge's side.
 type Listener struct {
+	dir      *shortpath.Dir
 	listener net.Listener
 
 	mu     sync.Mutex
@@ -62,11 +64,15 @@ type Listener struct {
 
 // Listen takes calls from pods, in a folder.
 func Listen(dir string) (*Listener, error) {
-	listener, err := net.Listen("unix", filepath.Join(dir, socket))
+	short, err := shortpath.Open(dir)
 	if err != nil {
 		return nil, err
 	}
-	l := &Listener{listener: listener}
+	listener, err := net.Listen("unix", filepath.Join(short.Path, socket))
+	if err != nil {
+		return nil, errors.Join(err, short.Close())
+	}
+	l := &Listener{dir: short, listener: listener}
 	go relay.Accept(listener, func(conn net.Conn) {
 		pod := &Pod{gone: make(chan struct{})}
 		pod.client = rpc.NewClient(watched{conn, sync.OnceFunc(func() { close(pod.gone) })})
@@ -110,7 +116,7 @@ func (l *Listener) Close() error {
 	if pod := l.Pod(); pod != nil {
 		_ = pod.client.Close()
 	}
-	return l.listener.Close()
+	return errors.Join(l.listener.Close(), l.dir.Close())
 }
 
 // Pod is one life of a pod's container.

@@ -43,12 +43,14 @@ func check(ctx context.Context, machine bool) error {
 	if err != nil {
 		return err
 	}
-	if probe, err = s.Command(probe); err != nil {
+	probe, err = s.Command(probe)
+	if err != nil {
 		return err
 	}
 	var output strings.Builder
 	probe.Log = &output
-	if _, err = process.Output(ctx, probe); err == nil || ctx.Err() != nil {
+	_, err = process.Output(ctx, probe)
+	if err == nil || ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	reason := strings.TrimSpace(output.String())

@@ -34,7 +34,9 @@ func namespaces(machine bool) *syscall.SysProcAttr {
 	if machine {
 		ids = []syscall.SysProcIDMap{{HostID: nobody, Size: 1}, {ContainerID: 1, Size: 1}, {ContainerID: 2, HostID: 1, Size: nobody - 1}}
 	}
-	attr.UidMappings, attr.GidMappings, attr.GidMappingsEnableSetgroups = ids, ids, true
+	attr.UidMappings = ids
+	attr.GidMappings = ids
+	attr.GidMappingsEnableSetgroups = true
 	attr.Credential = &syscall.Credential{}
 	return attr
 }

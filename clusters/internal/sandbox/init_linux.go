@@ -55,7 +55,8 @@ func confineAndRun(args []string) error {
 		if err := addAddress(machine.Address); err != nil {
 			return fmt.Errorf("adding the address %s: %w", machine.Address, err)
 		}
-		if program, err = machine.enter(options.Dir, program); err != nil {
+		program, err = machine.enter(options.Dir, program)
+		if err != nil {
 			return err
 		}
 		if err := dropCapabilities(); err != nil {
@@ -66,7 +67,8 @@ func confineAndRun(args []string) error {
 		return err
 	}
 	cmd := exec.Command(program, args[2:]...)
-	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
 	return cmd.Run()
 }
 

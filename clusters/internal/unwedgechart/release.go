@@ -1,5 +1,5 @@
 // Package unwedgechart installs unwedge in a kind cluster as its users do: from
-// its chart, with Helm. It knows the program only by its file and its log.
+// its chart, with Helm. It knows the program only by its file, its log and its Events.
 package unwedgechart
 
 import (
@@ -39,12 +39,15 @@ type Tools struct{ helm, unwedge string }
 // FindTools looks for unwedge beside the running executable and then on the PATH, and for Helm on the PATH.
 func FindTools() (t Tools, err error) {
 	self, _ := os.Executable()
-	if t.unwedge, err = exec.LookPath(filepath.Join(filepath.Dir(self), Name)); err != nil {
-		if t.unwedge, err = exec.LookPath(Name); err != nil {
-			return t, errors.New("there is no unwedge beside wedge or on the PATH")
-		}
+	t.unwedge, err = exec.LookPath(filepath.Join(filepath.Dir(self), Name))
+	if err != nil {
+		t.unwedge, err = exec.LookPath(Name)
 	}
-	if t.helm, err = exec.LookPath("helm"); err != nil {
+	if err != nil {
+		return t, errors.New("there is no unwedge beside wedge or on the PATH")
+	}
+	t.helm, err = exec.LookPath("helm")
+	if err != nil {
 		return t, errors.New("there is no helm on the PATH")
 	}
 	return t, nil
@@ -56,6 +59,8 @@ type Release struct {
 	cluster *kind.Cluster
 	dir     string
 	removed bool
+	// earlierEvents are those that other releases left in the cluster.
+	earlierEvents []corev1.Event
 }
 
 // Install loads unwedge's image, gives it an empty volume for its backups, and
@@ -74,6 +79,10 @@ func Install(ctx context.Context, cluster *kind.Cluster, chart fs.FS, settings .
 		return nil, err
 	}
 	r := &Release{tools: tools, cluster: cluster, dir: folder.Here}
+	r.earlierEvents, err = r.repairEvents(ctx)
+	if err != nil {
+		return nil, err
+	}
 	if err := errors.Join(os.CopyFS(filepath.Join(r.dir, "chart"), chart), os.WriteFile(filepath.Join(r.dir, "values.yaml"), values, 0o600)); err != nil {
 		return nil, err
 	}

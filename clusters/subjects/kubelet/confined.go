@@ -11,6 +11,7 @@ import (
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/clusters/internal/process"
 	"github.com/wedge-k8s/wedge/clusters/internal/sandbox"
+	"github.com/wedge-k8s/wedge/clusters/internal/shortpath"
 	"github.com/wedge-k8s/wedge/fakes/cri"
 	"github.com/wedge-k8s/wedge/fakes/deviceplugin"
 	"github.com/wedge-k8s/wedge/internal/pause"
@@ -21,11 +22,13 @@ const bootLimit = 2 * time.Minute
 
 // confined is a [Machine] in a sandbox.
 type confined struct {
-	site    clusters.Site
-	sandbox *sandbox.Sandbox
-	runtime *cri.Runtime
-	kubelet *process.Process
-	plugin  deviceplugin.Options
+	site clusters.Site
+	// shortDir is the site's folder, by a path that is short enough for sockets.
+	shortDir *shortpath.Dir
+	sandbox  *sandbox.Sandbox
+	runtime  *cri.Runtime
+	kubelet  *process.Process
+	plugin   deviceplugin.Options
 
 	pluginErr atomic.Pointer[error]
 
@@ -139,5 +142,5 @@ func (m *confined) Close() error {
 	err := m.kubelet.Close()
 	m.Stop()
 	m.runtime.Close()
-	return errors.Join(err, m.sandbox.Close())
+	return errors.Join(err, m.sandbox.Close(), m.shortDir.Close())
 }

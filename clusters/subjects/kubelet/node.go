@@ -59,7 +59,7 @@ func (m *onNode) Start(ctx context.Context) error {
 func (m *onNode) Stop() {
 	m.power.Lock()
 	defer m.power.Unlock()
-	m.letGo()
+	m.expectEnd()
 	ctx, cancel := context.WithTimeout(context.Background(), bootLimit)
 	defer cancel()
 	_, m.stopErr = m.node.Shell(ctx, "systemctl stop kubelet")
@@ -68,13 +68,13 @@ func (m *onNode) Stop() {
 func (m *onNode) Reboot(ctx context.Context, pluginDelay time.Duration) error {
 	m.power.Lock()
 	defer m.power.Unlock()
-	m.letGo()
+	m.expectEnd()
 	return m.turnOn(ctx, pluginDelay, m.node.Reboot)
 }
 
-// letGo comes before the kubelet is ended on purpose.
-func (m *onNode) letGo() {
-	_ = m.Err() // It remembers a crash that came first.
+// expectEnd comes before the kubelet is ended on purpose.
+func (m *onNode) expectEnd() {
+	_ = m.Err() // This records a crash that has already happened.
 	m.on.Store(false)
 	if m.stopPlugin != nil {
 		m.stopPlugin()
@@ -120,7 +120,7 @@ func (m *onNode) register(ctx context.Context, delay time.Duration) error {
 
 func (m *onNode) Err() error {
 	if m.on.Load() {
-		// Looking at on again keeps an end that was ordered meanwhile from counting.
+		// Check m.on again, in case the kubelet was stopped on purpose while the file was read.
 		if how, _ := os.ReadFile(m.path("ended")); len(how) > 0 && m.on.Load() {
 			m.failure.CompareAndSwap(nil, new(fmt.Errorf("the kubelet on %s ended: %s\n%s", m.node.Name, strings.TrimSpace(string(how)), remote.LastLines(m.path("log")))))
 		}

@@ -38,10 +38,12 @@ func installOnNode(ctx context.Context, site clusters.Site) (clusters.Instance, 
 		return nil, err
 	}
 	m := &onNode{site: site, node: cluster.Worker(), folder: folder}
-	if m.pods, err = remote.Listen(folder.Here); err != nil {
+	m.pods, err = remote.Listen(folder.Here)
+	if err != nil {
 		return nil, err
 	}
-	if m.stopLog, err = remote.Follow(m.path("log"), site.Log); err != nil {
+	m.stopLog, err = remote.Follow(m.path("log"), site.Log)
+	if err != nil {
 		return nil, errors.Join(err, m.pods.Close())
 	}
 	for _, step := range []func(context.Context, *kind.Cluster) error{m.takeOver, m.forgetLastTrial, m.deployPlugin} {

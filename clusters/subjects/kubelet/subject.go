@@ -7,12 +7,10 @@ import (
 	"context"
 	_ "embed"
 	"errors"
-	"fmt"
 	"net"
 	"net/netip"
 	"os"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	"github.com/wedge-k8s/wedge/clusters"
@@ -20,6 +18,7 @@ import (
 	"github.com/wedge-k8s/wedge/clusters/internal/process"
 	"github.com/wedge-k8s/wedge/clusters/internal/remote"
 	"github.com/wedge-k8s/wedge/clusters/internal/sandbox"
+	"github.com/wedge-k8s/wedge/clusters/internal/shortpath"
 	"github.com/wedge-k8s/wedge/fakes/cri"
 	"github.com/wedge-k8s/wedge/fakes/deviceplugin"
 	"github.com/wedge-k8s/wedge/fakes/gpu"
@@ -64,21 +63,29 @@ type Facts struct {
 func Subject() clusters.Subject {
 	onNode := clusters.Subject{Program: binaries.Kubernetes("kubelet"), PerNode: true, Skew: 3, Install: installOnNode}
 	subject := onNode
-	subject.Install, subject.Check, subject.OnNode = install, sandbox.CheckMachine, &onNode
+	subject.Install = install
+	subject.Check = sandbox.CheckMachine
+	subject.Inotify = 5
+	subject.OnNode = &onNode
 	subject.Helpers = remote.Helpers(sandbox.Helpers(), map[string]func([]string) int{pluginHelper: runPluginPod})
 	return subject
 }
 
-func install(_ context.Context, site clusters.Site) (clusters.Instance, error) {
-	disk, sockets := filepath.Join(site.Dir, "disk"), filepath.Join(site.Dir, "cri")
-	m := &confined{site: site, plugin: deviceplugin.Options{
-		Dir: filepath.Join(disk, "device-plugins"), Listen: sandbox.Listen,
+func install(_ context.Context, site clusters.Site) (_ clusters.Instance, err error) {
+	short, err := shortpath.Open(site.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, short.Close())
+		}
+	}()
+	m := &confined{site: site, shortDir: short, plugin: deviceplugin.Options{
+		Dir: filepath.Join(short.Path, "disk", "device-plugins"), Listen: sandbox.Listen,
 		Driver: driver(site.Node), Profile: profile,
 	}}
 	registry := filepath.Join(m.plugin.Dir, deviceplugin.KubeletSocket)
-	if len(registry) >= len(syscall.RawSockaddrUnix{}.Path) {
-		return nil, fmt.Errorf("the path %s is too long for a socket: set TMPDIR to a shorter one", registry)
-	}
 	port, err := ports.OfLoopback(site.Proxy.Host)
 	if err != nil {
 		return nil, err
@@ -92,7 +99,7 @@ func install(_ context.Context, site clusters.Site) (clusters.Instance, error) {
 		Machine: &sandbox.Machine{
 			Hostname: site.Node, Address: netip.MustParseAddr(address),
 			Files: map[string]string{"/etc/kubelet/config.yaml": config, "/etc/kubelet/kubeconfig": string(kubeconfig)},
-			Disks: map[string]string{"/var/lib/kubelet": disk, "/run/cri": sockets},
+			Disks: map[string]string{"/var/lib/kubelet": filepath.Join(site.Dir, "disk"), "/run/cri": filepath.Join(site.Dir, "cri")},
 		},
 	})
 	if err != nil {
@@ -105,7 +112,7 @@ func install(_ context.Context, site clusters.Site) (clusters.Instance, error) {
 	if err != nil {
 		return nil, errors.Join(err, m.sandbox.Close())
 	}
-	listener, err := sandbox.Listen(filepath.Join(sockets, "cri.sock"))
+	listener, err := sandbox.Listen(filepath.Join(short.Path, "cri", "cri.sock"))
 	if err != nil {
 		return nil, errors.Join(err, m.sandbox.Close())
 	}
@@ -116,7 +123,7 @@ func install(_ context.Context, site clusters.Site) (clusters.Instance, error) {
 
 func driver(machine string) gpu.Driver { return gpu.NewDriver(gpu.A30(machine, Devices/4)...).Ready() }
 
-// awaitSocket looks often, since a plugin's delay counts from the moment it returns.
+// awaitSocket tries often, since a plugin's delay counts from the moment it returns.
 func awaitSocket(ctx context.Context, path string) error {
 	for tick := time.Tick(10 * time.Millisecond); ; {
 		conn, err := net.Dial("unix", path)

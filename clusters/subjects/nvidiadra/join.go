@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -32,11 +31,7 @@ func (m *machine) Join(ctx context.Context, cards []gpu.GPU, connect func(actor 
 	if err := create(ctx, connect("user"), fill.Replace(daemonSetManifest)); err != nil {
 		return fmt.Errorf("creating the plugin's DaemonSet: %w", err)
 	}
-	clients, err := kubernetes.NewForConfig(kubelet)
-	if err != nil {
-		return err
-	}
-	m.work.Go(func() { m.tendPods(m.life, clients.CoreV1()) })
+	m.work.Go(func() { m.runKubelet(m.life, kubelet) })
 	return nil
 }
 

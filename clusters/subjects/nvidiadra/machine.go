@@ -13,22 +13,25 @@ import (
 
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/clusters/internal/process"
+	"github.com/wedge-k8s/wedge/clusters/internal/shortpath"
 	"github.com/wedge-k8s/wedge/fakes/gpu"
 	"github.com/wedge-k8s/wedge/fakes/nvml"
 )
 
-// machine is a [Machine] that has no kubelet. The plugin is a plain process,
+// machine is a [Machine] with the fake kubelet. The plugin is a plain process,
 // which lives as long as its Pod object does.
 type machine struct {
-	site   clusters.Site
-	root   *nvml.Root
-	plugin *process.Process
+	site clusters.Site
+	// shortDir is the site's folder, by a path that is short enough for sockets.
+	shortDir *shortpath.Dir
+	root     *nvml.Root
+	plugin   *process.Process
 
 	// life ends with Close.
 	life context.Context
 	end  context.CancelFunc
 	work sync.WaitGroup
-	// changed wakes the work on the node's pods, and hasPod is closed once there has been one.
+	// changed wakes the kubelet, and hasPod is closed once the plugin has had a pod.
 	changed chan struct{}
 	hasPod  chan struct{}
 
@@ -42,36 +45,44 @@ type machine struct {
 }
 
 func install(site clusters.Site, library *nvml.Library) (Machine, error) {
-	m := &machine{site: site, changed: make(chan struct{}, 1), hasPod: make(chan struct{})}
-	cmd, err := m.command()
+	short, err := shortpath.Open(site.Dir)
 	if err != nil {
 		return nil, err
 	}
-	if err := os.Mkdir(m.path("registry"), 0o700); err != nil {
-		return nil, err
+	m := &machine{site: site, shortDir: short, changed: make(chan struct{}, 1), hasPod: make(chan struct{})}
+	if err := m.prepare(library); err != nil {
+		return nil, errors.Join(err, short.Close())
 	}
-	if m.root, err = library.Serve(m.path("driver"), m.counted); err != nil {
-		return nil, err
-	}
-	m.plugin = process.New(cmd, nil)
 	m.life, m.end = context.WithCancel(context.Background())
 	return m, nil
 }
 
-func (m *machine) path(name string) string { return filepath.Join(m.site.Dir, name) }
-
-func (m *machine) command() (cmd process.Command, err error) {
-	if cmd.Path = m.site.Binary.Path; m.site.Binary.StandIn {
-		if cmd, err = process.Helper(standIn); err != nil {
-			return cmd, err
+func (m *machine) prepare(library *nvml.Library) (err error) {
+	cmd := process.Command{Path: m.site.Binary.Path}
+	if m.site.Binary.StandIn {
+		cmd, err = process.Helper(standIn)
+		if err != nil {
+			return err
 		}
 	}
-	cmd.Args = append(cmd.Args, arguments(folders{
-		kubeconfig: m.site.Kubeconfig, driver: m.path("driver"), registry: m.path("registry"), plugins: m.path("plugins"), cdi: m.path("cdi"),
-	}, m.site.Node, m.site.Args)...)
-	cmd.Env = append(cmd.Env, harmlessEnv()...)
-	cmd.Dir, cmd.Log = m.site.Dir, m.site.Log
-	return cmd, nil
+	paths := m.folders()
+	cmd.Args = append(cmd.Args, arguments(paths, m.site.Node, m.site.Args)...)
+	cmd.Env = harmlessEnv()
+	cmd.Dir = m.site.Dir
+	cmd.Log = m.site.Log
+	m.plugin = process.New(cmd, nil)
+	if err := os.Mkdir(paths.registry, 0o700); err != nil {
+		return err
+	}
+	m.root, err = library.Serve(paths.driver, m.counted)
+	return err
+}
+
+func (m *machine) folders() folders {
+	return folders{
+		kubeconfig: m.site.Kubeconfig, driver: filepath.Join(m.site.Dir, "driver"), cdi: filepath.Join(m.site.Dir, "cdi"),
+		registry: filepath.Join(m.shortDir.Path, "registry"), plugins: filepath.Join(m.shortDir.Path, "plugins"),
+	}
 }
 
 func (m *machine) counted(gpus int) {
@@ -117,10 +128,12 @@ func (m *machine) change(edit func()) {
 	edit()
 	if m.running != "" && (m.running != m.pod || !m.started) {
 		m.plugin.Stop()
-		m.running, m.failure = "", errors.Join(m.failure, m.plugin.Err())
+		m.running = ""
+		m.failure = errors.Join(m.failure, m.plugin.Err())
 	}
 	if m.running == "" && m.pod != "" && m.started && m.loaded && m.failure == nil && m.life.Err() == nil {
-		if m.failure = m.plugin.Start(m.life); m.failure == nil {
+		m.failure = m.plugin.Start(m.life)
+		if m.failure == nil {
 			m.running = m.pod
 		}
 	}
@@ -145,12 +158,12 @@ func (m *machine) Err() error {
 	return m.plugin.Err()
 }
 
-func (m *machine) Ping(ctx context.Context) error { return ping(ctx, m.path("registry")) }
+func (m *machine) Ping(ctx context.Context) error { return ping(ctx, m.folders().registry) }
 
 func (m *machine) Close() error {
 	m.end()
 	m.work.Wait()
 	err := m.plugin.Close()
 	m.root.Close()
-	return err
+	return errors.Join(err, m.shortDir.Close())
 }

@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strings"
 	"testing"
 	"time"
 
@@ -27,9 +29,7 @@ func TestMain(m *testing.M) {
 func scripted(t *testing.T, script string) *machine {
 	t.Helper()
 	g := NewWithT(t)
-	dir, err := os.MkdirTemp("", "")
-	g.Expect(err).NotTo(HaveOccurred())
-	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	dir := t.TempDir()
 	binary := clusters.Binary{Path: filepath.Join(dir, "plugin")}
 	g.Expect(os.WriteFile(binary.Path, []byte("#!/bin/sh\n"+script+"\n"), 0o700)).To(Succeed())
 	installed, err := install(clusters.Site{Binary: binary, Dir: dir, Log: io.Discard, Node: "node"}, new(nvml.Library))
@@ -83,10 +83,17 @@ func TestNewPodDoesNotHideACrash(t *testing.T) {
 
 func TestCheckTriesAndNamesTheWayOut(t *testing.T) {
 	g := NewWithT(t)
+	if runtime.GOOS != "linux" {
+		g.Expect(Subject().Check(t.Context())).To(MatchError(ContainSubstring("Linux only")))
+		return
+	}
 	if draplugin.Available() != nil {
 		g.Expect(Subject().Check(t.Context())).To(MatchError(ContainSubstring("CGO_ENABLED=1")))
 		return
 	}
+	long := filepath.Join(t.TempDir(), strings.Repeat("too-long-for-a-socket-", 6))
+	g.Expect(os.Mkdir(long, 0o700)).To(Succeed())
+	t.Setenv("TMPDIR", long)
 	g.Expect(Subject().Check(t.Context())).To(Succeed())
 	t.Setenv("CC", "no-such-compiler")
 	g.Expect(Subject().Check(t.Context())).To(MatchError(ContainSubstring("install gcc or clang")))

@@ -59,20 +59,24 @@ func installOnNode(ctx context.Context, site clusters.Site, library *nvml.Librar
 		return nil, errors.New("this cluster has no real node")
 	}
 	m := &onNode{site: site, cluster: cluster}
-	if m.folder, err = cluster.NewFolder(); err != nil {
+	m.folder, err = cluster.NewFolder()
+	if err != nil {
 		return nil, err
 	}
 	if err := m.prepare(ctx); err != nil {
 		return nil, err
 	}
-	if m.pods, err = remote.Listen(m.folder.Here); err != nil {
+	m.pods, err = remote.Listen(m.folder.Here)
+	if err != nil {
 		return nil, err
 	}
-	if m.stopLog, err = remote.Follow(m.path("log"), site.Log); err != nil {
+	m.stopLog, err = remote.Follow(m.path("log"), site.Log)
+	if err != nil {
 		return nil, errors.Join(err, m.pods.Close())
 	}
 	m.life, m.end = context.WithCancel(context.Background())
-	if m.root, err = library.Serve(m.path("driver"), func(gpus int) { tellCount(m.life, site, gpus, int(m.cards.Load())) }); err != nil {
+	m.root, err = library.Serve(m.path("driver"), func(gpus int) { tellCount(m.life, site, gpus, int(m.cards.Load())) })
+	if err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
 	m.work.Go(m.tend)
@@ -91,17 +95,20 @@ func (m *onNode) prepare(ctx context.Context) error {
 	if err := node.Load(ctx, image); err != nil {
 		return err
 	}
-	if m.command, err = remote.Command(standIn); err != nil {
+	m.command, err = remote.Command(standIn)
+	if err != nil {
 		return err
 	}
 	if !m.site.Binary.StandIn {
-		image.Name, image.Programs[pluginPath] = "wedge.invalid/"+name+":"+m.site.Binary.SHA256, m.site.Binary.Path
+		image.Name = "wedge.invalid/" + name + ":" + m.site.Binary.SHA256
+		image.Programs[pluginPath] = m.site.Binary.Path
 		if err := node.Load(ctx, image); err != nil {
 			return err
 		}
 		m.command = []string{pluginPath}
 	}
-	m.image, m.command = image.Name, append(m.command, arguments(podFolders(), node.Name, m.site.Args)...)
+	m.image = image.Name
+	m.command = append(m.command, arguments(podFolders(), node.Name, m.site.Args)...)
 	port, err := ports.OfLoopback(m.site.Proxy.Host)
 	if err != nil {
 		return err
@@ -168,7 +175,8 @@ func (m *onNode) tend() {
 func (m *onNode) change(edit func()) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	switch edit(); {
+	edit()
+	switch {
 	case !m.started:
 		m.call("Stop", true)
 	case m.loaded && m.failure.Load() == nil:

@@ -46,12 +46,15 @@ func (p *pluginPod) Start(command []string, _ *struct{}) error {
 	}
 	defer log.Close()
 	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), harmlessEnv()...), log, log
+	cmd.Env = append(os.Environ(), harmlessEnv()...)
+	cmd.Stdout = log
+	cmd.Stderr = log
 	if err := cmd.Start(); err != nil {
 		return err
 	}
 	ended := make(chan struct{})
-	p.process, p.ended = cmd.Process, ended
+	p.process = cmd.Process
+	p.ended = ended
 	go func() {
 		defer close(ended)
 		_ = cmd.Wait()

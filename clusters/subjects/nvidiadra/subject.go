@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 
@@ -59,6 +60,8 @@ func Subject() clusters.Subject {
 		return clusters.Subject{
 			Program: clusters.Program{Name: name, ImagePaths: []string{pluginPath}},
 			PerNode: true,
+			// NVIDIA's plugin watches its folder of CDI specifications.
+			Inotify: 1,
 			Helpers: remote.Helpers(map[string]func([]string) int{standIn: draplugin.Main, podHelper: runPluginPod}),
 			Check:   c.check,
 			Install: func(ctx context.Context, site clusters.Site) (clusters.Instance, error) {
@@ -94,6 +97,10 @@ func (c *compiler) library(ctx context.Context) (_ *nvml.Library, err error) {
 
 // check has the stand-in list a GPU through the fake library.
 func (c *compiler) check(ctx context.Context) error {
+	// Elsewhere the stand-in's calls do not reach a library that it has loaded with dlopen.
+	if runtime.GOOS != "linux" {
+		return fmt.Errorf("the fake GPU driver works on Linux only, not on %s; run wedge in a Linux virtual machine or container", runtime.GOOS)
+	}
 	if err := draplugin.Available(); err != nil {
 		return err
 	}
@@ -108,7 +115,7 @@ func (c *compiler) check(ctx context.Context) error {
 	defer os.RemoveAll(dir)
 	root, err := library.Serve(dir, nil)
 	if err != nil {
-		return fmt.Errorf("%w; set TMPDIR to a shorter path", err)
+		return err
 	}
 	defer root.Close()
 	if err := root.Set(gpu.NewDriver(gpu.T4("check", 1)...).Ready()); err != nil {

@@ -3,6 +3,8 @@
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -14,12 +16,12 @@
 #define MSG_NOSIGNAL 0
 #endif
 
-enum { SUCCESS, UNINITIALIZED, INVALID_ARGUMENT, NOT_SUPPORTED, NOT_FOUND = 6, INSUFFICIENT_SIZE, DRIVER_NOT_LOADED = 9, GPU_IS_LOST = 15 };
+enum { SUCCESS, UNINITIALIZED, INVALID_ARGUMENT, NOT_SUPPORTED, NOT_FOUND = 6, INSUFFICIENT_SIZE, DRIVER_NOT_LOADED = 9, GPU_IS_LOST = 15, GPU_NOT_FOUND = 28 };
 
 // The wire format, which root.go and facts.go share.
-enum { ASK_LOADED, ASK_COUNT, ASK_DESCRIBE, ASK_FIND };
+enum { ASK_INIT, ASK_COUNT, ASK_DESCRIBE, ASK_FIND };
 struct handle { uint16_t card, instance; };
-struct question { uint32_t kind; struct handle handle; char uuid[96]; };
+struct question { uint32_t kind, flags; struct handle handle; char uuid[96]; };
 struct facts {
 	int32_t status;
 	struct handle handle;
@@ -36,24 +38,40 @@ static int is_instance(device d) { return d != card_of(d); }
 
 static _Atomic int sessions;
 
-static int dial(void) {
-	struct sockaddr_un address = {.sun_family = AF_UNIX};
-	Dl_info self;
-	if (!dladdr((void *)dial, &self)) return -1;
-	const char *slash = strrchr(self.dli_fname, '/');
-	int folder = slash ? slash + 1 - self.dli_fname : 0;
-	if (snprintf(address.sun_path, sizeof address.sun_path, "%.*snvml.sock", folder, self.dli_fname) >= (int)sizeof address.sun_path) return -1;
+static int connect_to(struct sockaddr_un *address) {
 	for (;;) {
 		int fd = socket(AF_UNIX, SOCK_STREAM, 0);
-		if (fd < 0 || connect(fd, (struct sockaddr *)&address, sizeof address) == 0) return fd;
+		if (fd < 0 || connect(fd, (struct sockaddr *)address, sizeof *address) == 0) return fd;
 		int interrupted = errno == EINTR;
 		close(fd);
 		if (!interrupted) return -1;
 	}
 }
 
+// dial connects to the socket in this library's folder.
+static int dial(void) {
+	Dl_info self;
+	if (!dladdr((void *)dial, &self)) return -1;
+	const char *slash = strrchr(self.dli_fname, '/');
+	int length = slash ? slash + 1 - self.dli_fname : 0;
+	struct sockaddr_un address = {.sun_family = AF_UNIX};
+	if (snprintf(address.sun_path, sizeof address.sun_path, "%.*snvml.sock", length, self.dli_fname) < (int)sizeof address.sun_path) {
+		return connect_to(&address);
+	}
+
+	// The path is too long for an address, so go by the open folder.
+	char path[PATH_MAX];
+	snprintf(path, sizeof path, "%.*s", length, self.dli_fname);
+	int folder = open(path, O_RDONLY | O_CLOEXEC);
+	if (folder < 0) return -1;
+	snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/nvml.sock", folder);
+	int fd = connect_to(&address);
+	close(folder);
+	return fd;
+}
+
 static int ask(struct question q, struct facts *f) {
-	if (q.kind != ASK_LOADED && sessions == 0) return UNINITIALIZED;
+	if (q.kind != ASK_INIT && sessions == 0) return UNINITIALIZED;
 	int fd = dial();
 	if (fd < 0) return DRIVER_NOT_LOADED;
 	ssize_t n;
@@ -84,16 +102,16 @@ static int put(const char *text, char *out, unsigned size) {
 
 // The system.
 
-static int init(void) {
+static int init(unsigned flags) {
 	struct facts f;
-	TRY(ask((struct question){.kind = ASK_LOADED}, &f));
+	TRY(ask((struct question){.kind = ASK_INIT, .flags = flags}, &f));
 	sessions++;
 	return SUCCESS;
 }
 
-int nvmlInit(void) { return init(); }
-int nvmlInit_v2(void) { return init(); }
-int nvmlInitWithFlags(unsigned flags) { (void)flags; return init(); }
+int nvmlInit(void) { return init(0); }
+int nvmlInit_v2(void) { return init(0); }
+int nvmlInitWithFlags(unsigned flags) { return init(flags); }
 int nvmlShutdown(void) { NEED(sessions > 0, UNINITIALIZED); sessions--; return SUCCESS; }
 int nvmlSystemGetDriverVersion(char *out, unsigned size) { return put("580.105.08", out, size); }
 int nvmlSystemGetCudaDriverVersion(int *out) { NEED(out, INVALID_ARGUMENT); *out = 13000; return SUCCESS; }
@@ -109,6 +127,7 @@ const char *nvmlErrorString(int status) {
 	case INSUFFICIENT_SIZE: return "Insufficient Size";
 	case DRIVER_NOT_LOADED: return "Driver Not Loaded";
 	case GPU_IS_LOST: return "GPU is lost";
+	case GPU_NOT_FOUND: return "No GPUs were found";
 	default: return "Unknown Error";
 	}
 }
@@ -154,7 +173,8 @@ int nvmlDeviceGetBrand(device d, int *out) { DESCRIBE(d, out); *out = 2; return 
 
 int nvmlDeviceGetCudaComputeCapability(device d, int *major, int *minor) {
 	DESCRIBE(d, major && minor);
-	*major = f.major, *minor = f.minor;
+	*major = f.major;
+	*minor = f.minor;
 	return SUCCESS;
 }
 
@@ -219,7 +239,9 @@ static int survey(device d, unsigned profile, struct gpu_profile *out, struct pl
 		TRY(describe(d + i, &f));
 		if (f.profile != profile) continue;
 		if (placements) placements[out->instances] = (struct placement){f.start, f.slices};
-		out->instances++, out->slices = f.slices, out->memory_mib = f.memory_mib;
+		out->instances++;
+		out->slices = f.slices;
+		out->memory_mib = f.memory_mib;
 	}
 	return out->instances ? SUCCESS : NOT_SUPPORTED;
 }
