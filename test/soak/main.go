@@ -1,4 +1,4 @@
-// Command soak is `make soak`. For the named scenarios, or all, it watches one
+// Command soak is `make soak`. For the named scenarios, or the core, it watches one
 // stuck control, runs 299 forced trials of every arm, and then 30 with every core
 // kept busy. Run again, it goes on where it was stopped.
 package main
@@ -47,7 +47,12 @@ func (s *soak) run(only string, names []string) error {
 	if len(phases) == 0 {
 		return fmt.Errorf("-phase is lasting, idle or busy, not %q", only)
 	}
-	chosen := slices.DeleteFunc(scenarios.All(), func(s harness.Scenario) bool { return len(names) > 0 && !slices.Contains(names, s.Name) })
+	chosen := slices.DeleteFunc(scenarios.All(), func(s harness.Scenario) bool {
+		if len(names) == 0 {
+			return s.Extra
+		}
+		return !slices.Contains(names, s.Name)
+	})
 	if len(chosen) < len(names) {
 		return fmt.Errorf("not all of %q are scenarios", names)
 	}

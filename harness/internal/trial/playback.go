@@ -104,12 +104,25 @@ func (p *playback) checkWitness(ctx context.Context) (untested string) {
 	case p.unfired != nil:
 		return p.unfired.Error()
 	}
+	if name := p.unknownClient(); name != "" {
+		return "the schedule waited for the quiet of " + name + ", which is no client of this trial"
+	}
 	var missing []string
 	p.witness, missing = p.player.Witness(ctx)
 	if len(missing) > 0 {
 		return "the timeline lacks the witness " + strings.Join(missing, ", ")
 	}
 	p.witnessed = len(p.witness) > 0
+	return ""
+}
+
+// unknownClient finds a misspelt name in a quiet step, which fires all the same.
+func (p *playback) unknownClient() string {
+	for _, step := range p.schedule.Steps {
+		if step.Quiet != "" && p.stage.Program(step.Quiet) == nil && !p.stage.HasHeard(step.Quiet) {
+			return step.Quiet
+		}
+	}
 	return ""
 }
 
