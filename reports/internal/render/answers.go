@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/wedge-k8s/wedge/reports/internal/verdict"
@@ -89,13 +90,17 @@ func brief(r verdict.Result) string {
 			return fmt.Sprintf("%s arm: %s", a.Arm, a.Verdict)
 		}
 	}
+	text := string(d.Verdict)
 	switch {
 	case d.Verdict == r.Expected && !d.Verdict.Good():
-		return fmt.Sprintf("%s, as expected", d.Verdict)
+		text += ", as expected"
 	case d.TestsFix() && d.Verdict.Good():
-		return fmt.Sprintf("%s, rate %s", d.Verdict, armRate(d))
+		text += ", rate " + armRate(d)
 	}
-	return string(d.Verdict)
+	if d.Subject.StandIn {
+		text += " (stand-in)"
+	}
+	return text
 }
 
 func certainty(r verdict.Result) string {
@@ -135,6 +140,26 @@ func troubles(r verdict.Result) []string {
 		}
 	}
 	return all
+}
+
+// worstFirst lists the headlines with findings first. A bisect's stay in the order of its versions.
+func worstFirst(rep *verdict.Report) []verdict.Result {
+	return sortedHeadlines(rep, verdict.Fail, verdict.Undecided, verdict.Pass)
+}
+
+// worstLast is for a terminal, where the last lines stay in view.
+func worstLast(rep *verdict.Report) []verdict.Result {
+	return sortedHeadlines(rep, verdict.Pass, verdict.Undecided, verdict.Fail)
+}
+
+func sortedHeadlines(rep *verdict.Report, order ...verdict.Status) []verdict.Result {
+	results := headlines(rep)
+	if rep.Bisect == nil {
+		slices.SortStableFunc(results, func(a, b verdict.Result) int {
+			return slices.Index(order, worst(a)) - slices.Index(order, worst(b))
+		})
+	}
+	return results
 }
 
 // worst is Fail, Undecided or Pass.

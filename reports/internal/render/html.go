@@ -63,14 +63,8 @@ func writeHTML(w io.Writer, rep *verdict.Report, rec *runfolder.Records) error {
 		p.Sections = append(p.Sections, s)
 		anchors[r.Case] = s.Anchor
 	}
-	for _, r := range headlines(rep) {
+	for _, r := range worstFirst(rep) {
 		p.Cards = append(p.Cards, card{r, anchors[r.Case]})
-	}
-	if rep.Bisect == nil {
-		urgency := []verdict.Status{verdict.Fail, verdict.Undecided, verdict.Pass}
-		slices.SortStableFunc(p.Cards, func(a, b card) int {
-			return slices.Index(urgency, worst(a.Result)) - slices.Index(urgency, worst(b.Result))
-		})
 	}
 	for _, s := range rep.Sweeps {
 		p.Plots = append(p.Plots, sweepPlot(rep, s))
@@ -87,16 +81,16 @@ func pageFuncs() template.FuncMap {
 		"rateRange": verdict.Range, "seconds": seconds, "count": count, "conditions": conditions, "caveats": caveats,
 		"origin": origin, "conclusion": conclusion, "remarks": remarks, "surprises": surprises,
 		"reasonHeading": reasonHeading, "countsTable": countsTable, "answer": answer, "brief": brief, "certainty": certainty,
-		"sentence": verdict.Sentence, "tone": tone, "sign": sign, "gauge": newGauge, "healBar": healBar, "troubles": troubles,
+		"sentence": verdict.Sentence, "armTone": armTone, "sign": sign, "gauge": newGauge, "healBar": healBar, "troubles": troubles,
 		"inc": func(i int) int { return i + 1 },
 		"web": func(link string) bool { return strings.HasPrefix(link, "https://") },
 	}
 }
 
-// tone is the class that colours a verdict.
-func tone(v verdict.Verdict) string {
-	switch {
-	case v.Finding():
+// armTone is the class that colours an arm's verdict.
+func armTone(a verdict.Arm) string {
+	switch v := a.Verdict; {
+	case v.Finding() || a.Status == verdict.Fail:
 		return "bad"
 	case v == verdict.Inconclusive:
 		return "unsure"
@@ -114,7 +108,7 @@ func cardTone(r verdict.Result) string {
 	case worst(r) == verdict.Undecided:
 		return "unsure"
 	}
-	return tone(r.Verdict)
+	return armTone(r.Deciding())
 }
 
 // sign is the shape that says what a tone says, without colour.

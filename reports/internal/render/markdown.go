@@ -50,7 +50,7 @@ func markdownBlocks(rep *verdict.Report) []string {
 			add("Changes: %s.\n\n", strings.Join(o.Changes, "; "))
 		}
 	}
-	for _, r := range headlines(rep) {
+	for _, r := range worstFirst(rep) {
 		add("- "+mark(r)+" %s\n", r.Line())
 	}
 	add("\n%s\n\n%s.\n", strings.Join(caveats(rep), " "), origin(rep))

@@ -216,6 +216,16 @@ func TestEveryFormatTellsTheTrend(t *testing.T) {
 	}
 }
 
+func TestFindingsStayInView(t *testing.T) {
+	rep := catalogue(t)
+	lines := strings.Split(strings.TrimSpace(rep.as(t, "text")), "\n")
+	reportstest.Contains(t, lines[len(lines)-1], "forgotten-preemptor-31: not-fixed")
+	_, list, _ := strings.Cut(rep.as(t, "markdown"), "\n- ")
+	if !strings.HasPrefix(list, "❌ forgotten-preemptor-7: not-fixed") {
+		t.Errorf("the Markdown's list begins with %.80s", list)
+	}
+}
+
 func TestColorOnlyWhenAsked(t *testing.T) {
 	rep := nightly(t)
 	var out strings.Builder

@@ -74,6 +74,16 @@ func styleOf(a verdict.Arm) string {
 	return yellow
 }
 
+func styleOfResult(r verdict.Result) string {
+	switch worst(r) {
+	case verdict.Fail:
+		return red
+	case verdict.Undecided:
+		return yellow
+	}
+	return styleOf(r.Deciding())
+}
+
 // writeText puts the answers last, where a terminal leaves them in view.
 func writeText(w io.Writer, rep *verdict.Report, opts Options) {
 	t := terminal{w, opts.Color}
@@ -107,8 +117,8 @@ func writeText(w io.Writer, rep *verdict.Report, opts Options) {
 	}
 	t.say(0, plain, fmt.Sprintf("%s (seed %d).", conclusion(rep), rep.Seed))
 	fmt.Fprintln(w)
-	for _, r := range headlines(rep) {
-		t.say(0, styleOf(r.Deciding()), r.Line())
+	for _, r := range worstLast(rep) {
+		t.say(0, styleOfResult(r), r.Line())
 	}
 	for _, s := range rep.Sweeps {
 		t.say(0, bold, fmt.Sprintf("%s, %s arm: %s", s.Scenario, s.Arm, s.Window))

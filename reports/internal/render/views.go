@@ -96,7 +96,8 @@ func choose(kept []*record.Trial) [][]*record.Trial {
 		}
 	}
 	for _, outcome := range []record.Outcome{record.Stuck, record.Stalled, record.Missed, record.Error, record.Healed, record.Clean} {
-		for _, arm := range record.Arms() {
+		// A finding comes before the control.
+		for _, arm := range []record.Arm{record.Candidate, record.Fixed, record.Upgraded, record.Remediated, record.Unfixed} {
 			limit := maxAlone
 			if outcome == record.Clean || outcome == record.Healed || outcome == record.Stuck && arm == record.Unfixed {
 				limit = 1

@@ -201,3 +201,12 @@ func TestAnyTwoTimelinesCanBeDrawn(t *testing.T) {
 		}
 	})
 }
+
+func TestAStaleListAndAnExpiredWatchAreDrawn(t *testing.T) {
+	var tl reportstest.Timeline
+	tl.Add(record.Event{Kind: record.Watch, Client: "kueue", Verb: "watch", Resource: "widgets", Type: "ERROR", Fault: "expired"})
+	list := tl.Add(record.Event{Kind: record.Request, Client: "kueue", Verb: "list", Resource: "widgets"}).Seq
+	tl.Add(record.Event{Kind: record.Response, Request: list, Client: "kueue", Verb: "list", Resource: "widgets", Status: 200, Fault: "stale"})
+	reportstest.Contains(t, Build(&tl.Artifacts).Mermaid("kueue"),
+		"watch of widgets expires with 410<br/>(ended by the schedule)", "list widgets<br/>(answered with an earlier state)")
+}

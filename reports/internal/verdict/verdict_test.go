@@ -194,6 +194,7 @@ func TestWords(t *testing.T) {
 	if want := "0% 100% 35% 0.003% 99.999% 14% 1%"; strings.Join(got, " ") != want {
 		t.Errorf("got %v, want %s", got, want)
 	}
+	reportstest.Contains(t, verdict.Sentence("after a reboot")+verdict.Sentence("kube-scheduler waits."), "After a reboot.kube-scheduler waits.")
 	if v, err := verdict.Parse("not-fixed"); v != verdict.NotFixed || err != nil {
 		t.Errorf("got %v, %v", v, err)
 	}

@@ -3,6 +3,7 @@ package verdict
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -106,16 +107,16 @@ func (r Result) Line() string {
 	return strings.Join(strings.Fields(strings.Join(append(parts, conditions), "; ")), " ")
 }
 
-// Sentence gives a scenario's phrase a full stop, and its article a capital.
+var plainFirstWord = regexp.MustCompile(`^[a-z]+[ ,]`)
+
+// Sentence gives a scenario's phrase a capital and a full stop.
 func Sentence(phrase string) string {
 	if phrase == "" {
 		return ""
 	}
 	// A name such as kube-controller-manager keeps its case.
-	for _, word := range []string{"a ", "an ", "the "} {
-		if strings.HasPrefix(phrase, word) {
-			phrase = strings.ToUpper(phrase[:1]) + phrase[1:]
-		}
+	if plainFirstWord.MatchString(phrase) {
+		phrase = strings.ToUpper(phrase[:1]) + phrase[1:]
 	}
 	return strings.TrimSuffix(phrase, ".") + "."
 }
