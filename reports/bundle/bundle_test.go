@@ -221,8 +221,12 @@ func TestABundleHoldsNothingPrivate(t *testing.T) {
 	const private = "ran /home/ann/src/kueue with token=hunter2hunter2"
 	r := sample()
 	c := r.Case("stale")
-	c.SubjectArgs, c.Schedule.Name, c.Schedule.YAML = []string{"--config=/home/ann/c.yaml"}, "/home/ann/s.yaml", "# "+private+"\nversion: 1\n"
-	r.Trials[1].Reason, r.Setups[0].Subject.Source, r.Setups[0].Subject.Version = private, private, "v0.12.3+dirty"
+	c.SubjectArgs = []string{"--config=/home/ann/c.yaml"}
+	c.Schedule.Name = "/home/ann/s.yaml"
+	c.Schedule.YAML = "# " + private + "\nversion: 1\n"
+	r.Trials[1].Reason = private
+	r.Setups[0].Subject.Source = private
+	r.Setups[0].Subject.Version = "v0.12.3+dirty"
 	r.Setups[1].CannotRun = private
 	files := unpack(t, pack(t, recorded(t, r, record.Artifacts{
 		Log:      []byte(private),
@@ -243,7 +247,8 @@ func TestABundleChoosesNoProgram(t *testing.T) {
 	} {
 		b, err := read(archive(t, manifestEntry(edited(t, func(m *manifest) {
 			m.Setup.Subject = record.Binary{Name: "sh", Version: version, Source: "/bin/sh"}
-			m.Setup.Upgrade, m.Setup.Others = &m.Setup.Subject, []record.Binary{{Name: "etcd", Version: "/bin/sh"}}
+			m.Setup.Upgrade = &m.Setup.Subject
+			m.Setup.Others = []record.Binary{{Name: "etcd", Version: "/bin/sh"}}
 			m.Setup.Args = []string{"--x"}
 			m.Case.SubjectArgs = []string{"--x"}
 			m.Case.Schedule.Name = "/bin/sh"

@@ -30,7 +30,8 @@ func newTab(t *testing.T) *tab {
 	}
 	var path string
 	for _, name := range []string{"google-chrome", "chromium", "chromium-browser"} {
-		if path, _ = exec.LookPath(name); path != "" {
+		path, _ = exec.LookPath(name)
+		if path != "" {
 			break
 		}
 	}

@@ -141,7 +141,8 @@ func (f figure) rows(d *sequence.Diagram) []figureRow {
 	for i, r := range d.Rows {
 		row := figureRow{Row: r, Class: string(r.Kind), Style: column(r.Client), Shown: r.Changes}
 		if len(r.Changes) > shownChanges+1 {
-			row.Shown, row.More = r.Changes[:shownChanges], r.Changes[shownChanges:]
+			row.Shown = r.Changes[:shownChanges]
+			row.More = r.Changes[shownChanges:]
 		}
 		for _, class := range []struct {
 			name string

@@ -65,11 +65,13 @@ func nightly(t testing.TB) report {
 		r.Arm("exposed", record.Upgraded, "v0.12.3", "2 healed, 1 stuck").Upgrade = &record.Binary{Name: "kueue", Version: "v0.18.0"}
 		r.Arm("avoided", record.Unfixed, "v1", "10 stuck").Subject.StandIn = true
 		avoided := r.Arm("avoided", record.Fixed, "v1", "12 clean")
-		avoided.Mitigation, avoided.Subject.StandIn = "drain first", true
+		avoided.Mitigation = "drain first"
+		avoided.Subject.StandIn = true
 		r.Arm("unsure", record.Unfixed, "v0.12.3", "3 stuck")
 		r.Arm("unsure", record.Fixed, "v0.17.8", "3 missed, 2 error")
 		r.Arm("gone", record.Candidate, "v0.17.8", "").NotApplicable = "it no longer serves the old API"
-		r.Case("gone").Timing, r.Case("gone").Schedule = record.Natural, nil
+		r.Case("gone").Timing = record.Natural
+		r.Case("gone").Schedule = nil
 		return r
 	}
 	return judge(t, night(3, "9 stuck, 11 clean"), night(1, "20 clean"), night(2, "20 clean"))
@@ -82,7 +84,8 @@ func month(t testing.TB) report {
 		r := reportstest.Night(day)
 		version, stuck := "v0.17.8", day%3
 		if day >= 15 {
-			version, stuck = "v0.18.0", day%3+(day-14)/2
+			version = "v0.18.0"
+			stuck = day%3 + (day-14)/2
 		}
 		r.Arm("stale-retry", record.Unfixed, "v0.12.3", fmt.Sprintf("%d stuck, %d clean", 20+day*7%5, 20))
 		r.Arm("stale-retry", record.Candidate, version, fmt.Sprintf("%d stuck, %d clean", stuck, 40-stuck))
@@ -125,7 +128,8 @@ func sweep(t testing.TB) report {
 	for i, stuck := range []int{0, 0, 3, 9, 10, 10, 4, 0} {
 		value := fmt.Sprintf("%dms", i*250)
 		r.Arm("late@"+value, record.Unfixed, "v1", fmt.Sprintf("%d stuck, %d clean", stuck, 10-stuck))
-		r.Case("late@"+value).Varied, r.Case("late@"+value).Set = "delay", map[string]string{"delay": value}
+		r.Case("late@" + value).Varied = "delay"
+		r.Case("late@" + value).Set = map[string]string{"delay": value}
 	}
 	return judge(t, r)
 }
@@ -151,8 +155,12 @@ func hostileRun(t testing.TB) report {
 	setup.Args = []string{hostile}
 	setup.Companions = []record.Binary{{Name: hostile, Source: hostile, SHA256: hostile}}
 	c := r.Case(hostile)
-	c.Summary, c.Links, c.Schedule.Steps, c.Schedule.YAML = hostile, []string{"javascript:alert(1)"}, []string{hostile}, hostile
-	r.Trials[0].Reason, r.Trials[0].ID = hostile, "<img src=x>"
+	c.Summary = hostile
+	c.Links = []string{"javascript:alert(1)"}
+	c.Schedule.Steps = []string{hostile}
+	c.Schedule.YAML = hostile
+	r.Trials[0].Reason = hostile
+	r.Trials[0].ID = "<img src=x>"
 	rec := reportstest.Read(t, r.Write(t, func(record.Trial) *record.Artifacts {
 		tl := reportstest.Timeline{Artifacts: record.Artifacts{Log: []byte(hostile), Objects: []byte(hostile)}}
 		tl.Write(hostile, `"spec":{"<img src=x>":"<script>alert(1)</script>"}`).Fault = `"><img src=x>`

@@ -26,7 +26,8 @@ type terminal struct {
 }
 
 func (t terminal) paint(style, text string) string {
-	if text = markdown.Printable(text); !t.color || style == plain {
+	text = markdown.Printable(text)
+	if !t.color || style == plain {
 		return text
 	}
 	return "\x1b[" + style + "m" + text + "\x1b[0m"

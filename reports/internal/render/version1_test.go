@@ -39,7 +39,8 @@ func TestTheDiagramTellsARealRace(t *testing.T) {
 		"fatal", "state: Pending → Retry", "no resourceVersion to stop it", "refused 409 witness", "spec.suspend: true → false",
 	} {
 		var found bool
-		if _, rest, found = strings.Cut(rest, next); !found {
+		_, rest, found = strings.Cut(rest, next)
+		if !found {
 			t.Fatalf("%q does not come next", next)
 		}
 	}

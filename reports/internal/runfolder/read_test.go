@@ -21,7 +21,9 @@ import (
 func shard(i, of int) *reportstest.Run {
 	r := sample(7)
 	r.Arm("s", record.Fixed, "v2", "7 clean")
-	r.Run.ID, r.Run.Shard, r.Run.Shards = fmt.Sprint("shard-", i), i, of
+	r.Run.ID = fmt.Sprint("shard-", i)
+	r.Run.Shard = i
+	r.Run.Shards = of
 	r.Trials = slices.DeleteFunc(r.Trials, func(t record.Trial) bool { return t.Round%of != i })
 	return r
 }
@@ -50,8 +52,10 @@ func TestShardsMerge(t *testing.T) {
 
 func TestAShardThatCouldNotRunHidesNoOther(t *testing.T) {
 	unable, able := shard(0, 2), shard(1, 2)
-	unable.Run.For, able.Run.For = time.Hour, time.Hour
-	unable.Trials, unable.Setups = nil, []record.Setup{{Case: "s", Arm: record.Fixed, CannotRun: "needs Linux"}}
+	unable.Run.For = time.Hour
+	able.Run.For = time.Hour
+	unable.Trials = nil
+	unable.Setups = []record.Setup{{Case: "s", Arm: record.Fixed, CannotRun: "needs Linux"}}
 	got := reportstest.Read(t, unable.Write(t, nil), able.Write(t, nil))
 	reportstest.Contains(t, fmt.Sprint(verdict.Judge(got).Incomplete), "Shard 0 of 2 recorded no trial")
 	if s, _ := got.Setup("s", record.Fixed); s.Subject.Version != "v2" {

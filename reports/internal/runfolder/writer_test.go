@@ -66,7 +66,8 @@ func finish(t *testing.T, dir string, r *reportstest.Run, survivors int) {
 
 func TestWhatIsWrittenIsRead(t *testing.T) {
 	r := sample(8)
-	r.Trials[1].ID, r.Trials[2].ID = "../../a:b", ".."
+	r.Trials[1].ID = "../../a:b"
+	r.Trials[2].ID = ".."
 	dir, w := create(t, r)
 	var lanes sync.WaitGroup
 	for i, trial := range r.Trials {

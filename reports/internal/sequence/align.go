@@ -127,7 +127,8 @@ func match(a, b []Row) []Pair {
 		switch score := likeness(a[i], b[j]); {
 		case score > 0 && best[i][j] == best[i+1][j+1]+score:
 			pairs = append(pairs, Pair{i, j})
-			i, j = i+1, j+1
+			i++
+			j++
 		case best[i][j] == best[i+1][j]:
 			i++
 		default:

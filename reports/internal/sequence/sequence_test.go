@@ -183,7 +183,8 @@ func TestAnyTwoTimelinesCanBeDrawn(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := Build(timeline.Draw(t, "a")), Build(timeline.Draw(t, "b"))
 		if rapid.Bool().Draw(t, "gist") {
-			a, b = a.Gist("a"), b.Gist("a")
+			a = a.Gist("a")
+			b = b.Gist("a")
 		}
 		blamed := slices.ContainsFunc(a.Rows, fatal)
 		if a.Shorten(4); len(a.Rows) > 9 || slices.ContainsFunc(a.Rows, fatal) != blamed {

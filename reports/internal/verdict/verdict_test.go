@@ -214,7 +214,8 @@ func TestSweep(t *testing.T) {
 		r := reportstest.New("sweep")
 		for i, value := range strings.Fields(c.values) {
 			r.Arm("s@"+value, record.Unfixed, "v1", strings.Fields(c.stuck)[i]+" stuck, 5 clean")
-			r.Case("s@"+value).Varied, r.Case("s@"+value).Set = "delay", map[string]string{"delay": value}
+			r.Case("s@" + value).Varied = "delay"
+			r.Case("s@" + value).Set = map[string]string{"delay": value}
 		}
 		if rep := verdict.Judge(&r.Records); rep.Sweeps[0].Window != c.window || rep.ExitStatus() != c.exit {
 			t.Errorf("got exit %d and %q, want %d and %q", rep.ExitStatus(), rep.Sweeps[0].Window, c.exit, c.window)
