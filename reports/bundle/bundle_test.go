@@ -211,9 +211,26 @@ func TestAnOwnBuildIsNeverTakenForItsRelease(t *testing.T) {
 				reportstest.Contains(t, fmt.Sprint(b.Warnings), "may be another build")
 				continue
 			}
-			reportstest.Contains(t, b.Needs[0].String(), source, reportstest.Digest("v0.12.3"), "--use kueue=REF")
-			reportstest.Contains(t, files["README.md"], " --use kueue=REF --use own=REF\n")
+			reportstest.Contains(t, b.Needs[0].String(), source, reportstest.Digest("v0.12.3"), "--use unfixed:kueue=REF")
+			reportstest.Contains(t, files["README.md"], " --use unfixed:kueue=REF --use unfixed:own=REF\n", " --use unfixed:own=REF --use kueue=FIX\n")
 		}
+	}
+}
+
+func TestTheCommandPutsAnOwnBuildBackInItsArm(t *testing.T) {
+	for arm, flags := range map[record.Arm]string{
+		record.Candidate:  "--use kueue=REF",
+		record.Remediated: "--use remediated:kueue=REF",
+		record.Upgraded:   "--use upgraded:kueue=REF --use kueue=REF",
+	} {
+		r := sample()
+		setup := r.Arm("stale", arm, "v0.18.0", "1 stuck")
+		setup.Subject.Source = "local binary"
+		if arm == record.Upgraded {
+			setup.Upgrade = new(setup.Subject)
+		}
+		_, files := packAndRead(t, r)
+		reportstest.Contains(t, files["README.md"], "tar.gz' "+flags+"\n")
 	}
 }
 
@@ -236,7 +253,7 @@ func TestABundleHoldsNothingPrivate(t *testing.T) {
 	for _, text := range files {
 		reportstest.Lacks(t, text, "/home", "ann/", "hunter2")
 	}
-	reportstest.Contains(t, files["README.md"], "--subject-arg=--config=.../c.yaml --use kueue=REF\n", "put your own in its place")
+	reportstest.Contains(t, files["README.md"], "--subject-arg=--config=.../c.yaml --use unfixed:kueue=REF\n", "put your own in its place")
 }
 
 func TestABundleChoosesNoProgram(t *testing.T) {

@@ -185,9 +185,12 @@ func (p *post) replay(name string) {
 	}
 	_, needs := p.runnable()
 	command := base
+	tryFix := base
 	for _, need := range needs {
-		if !strings.Contains(command, need.Flag) {
-			command += " " + need.Flag
+		command += " " + need.Flag
+		// The fix takes the subject's place or, after an upgrade, the upgrade's.
+		if need.Name != p.Case.Subject || need.Of == "subject" && p.Setup.Upgrade != nil {
+			tryFix += " " + need.Flag
 		}
 	}
 	p.say("\n## Replay\n\nWith [wedge](https://github.com/wedge-k8s/wedge), in the folder that has the bundle:\n\n")
@@ -205,7 +208,7 @@ func (p *post) replay(name string) {
 	if strings.Contains(base, redact.Mark) || strings.Contains(base, ".../") {
 		p.say("\nA path or a credential was taken out of the arguments: put your own in its place.\n")
 	}
-	p.say("\nAdd `-n 1 --keep` to leave the stuck cluster up and get its kubeconfig. To try a fix, name its version, binary or checkout as REF:\n\n")
-	p.WriteString(markdown.Code("sh", base+" --use "+shellescape.Quote(p.Case.Subject+"=REF")))
+	p.say("\nAdd `-n 1 --keep` to leave the stuck cluster up and get its kubeconfig. To try a fix, name its version, binary or checkout in place of FIX:\n\n")
+	p.WriteString(markdown.Code("sh", tryFix+" --use "+shellescape.Quote(p.Case.Subject+"=FIX")))
 	p.say("\nThe bundle also has the objects as the trial left them (`objects.yaml`), the subject's log (`subject.log`) and every request (`timeline.jsonl`).\n")
 }

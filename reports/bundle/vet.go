@@ -111,7 +111,7 @@ func (b *Bundle) runnable() (record.Setup, []Need) {
 			out.Version = binary.Version
 			out.StandIn = binary.Version == standIn
 		case !b.namedByFile():
-			needs = append(needs, Need{Of: of, Name: name, Was: describe(binary), Flag: "--use " + name + "=REF"})
+			needs = append(needs, Need{Of: of, Name: name, Was: describe(binary), Flag: b.useFlag(of, name)})
 		}
 		return out
 	}
@@ -131,6 +131,14 @@ func (b *Bundle) runnable() (record.Setup, []Need) {
 		s.Kubernetes = ""
 	}
 	return s, needs
+}
+
+// useFlag is the flag that puts a program back in its place. Without an arm's name, it names a candidate.
+func (b *Bundle) useFlag(of, name string) string {
+	if of == "upgrade" || b.Trial.Arm == record.Candidate {
+		return fmt.Sprintf("--use %s=REF", name)
+	}
+	return fmt.Sprintf("--use %s:%s=REF", b.Trial.Arm, name)
 }
 
 // namedByFile says whether the trial ran what the bundle's own scenario file
