@@ -55,6 +55,7 @@ oracle:
   whyFinal: >-
     Kueue looks at a ClusterQueue a second after an event of one of its Workloads, and none is left.
     The queue stays until someone changes it, Kueue restarts, or Kueue's cache resyncs, which it does about every ten hours.
+repair: stuck-clusterqueue
 
 schedules:
   - name: late-admission

@@ -78,13 +78,21 @@ func onlyDocument(text []byte, faults *Faults) (root *yaml.Node) {
 
 var syntaxError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 
+// countedFromZero matches the errors in which the library gives a line that is one too low.
+var countedFromZero = regexp.MustCompile(`^did not find expected (key|node content|',' or|'-' indicator|<document start>)`)
+
 func addSyntaxError(err error, faults *Faults) {
 	parts := syntaxError.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
 	cause := parts[2]
+	if countedFromZero.MatchString(cause) {
+		line++
+	}
 	switch {
 	case strings.Contains(cause, "cannot start any token"):
 		cause += ", such as a tab or a Markdown fence"
+	case strings.Contains(cause, "did not find expected ','"):
+		cause += `: within brackets or braces, put quotes around text that has a comma, "{{" or ": " in it`
 	case strings.Contains(cause, "did not find expected"), strings.Contains(cause, "mapping values are not allowed"):
 		cause += `: check the indentation from here on, and put quotes around text that has "{{" or ": " in it`
 	}
