@@ -55,6 +55,7 @@ func TestEachFaultHasItsLineAndCause(t *testing.T) {
 		{"name: sound", "name: sound\nname: twice", 3, "given already, in line 2"},
 		{"oracle:", "oracel:", 15, `no key "oracel"`},
 		{"  pods:", "\tpods:", 11, "a tab"},
+		{"name: sound", "name:\u00a0sound", 2, "no-break space"},
 		{"objects:", "---\nobjects:", 25, "second YAML document"},
 		{"[{phase: Succeeded}]", "", 8, "kubelet has no value"},
 

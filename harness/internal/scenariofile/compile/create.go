@@ -165,15 +165,15 @@ func createObject(ctx context.Context, c client.Client, object *unstructured.Uns
 	if mapping.Scope.Name() == meta.RESTScopeNameNamespace && object.GetNamespace() == "" {
 		object.SetNamespace(trialNamespace)
 	}
-	status := object.Object["status"]
+	wanted := map[string]any{"status": object.Object["status"]}
 	if err := c.Create(ctx, object); err != nil {
 		return err
 	}
 	// A create keeps a Node's status, and drops that of most kinds.
-	if status == nil || equality.Semantic.DeepDerivative(status, object.Object["status"]) {
+	if wanted["status"] == nil || equality.Semantic.DeepDerivative(wanted, object.Object) {
 		return nil
 	}
-	patch, err := json.Marshal(map[string]any{"status": status})
+	patch, err := json.Marshal(wanted)
 	if err != nil {
 		return err
 	}

@@ -65,6 +65,9 @@ func onlyDocument(text []byte, faults *Faults) (root *yaml.Node) {
 			return root
 		case err != nil:
 			addSyntaxError(err, faults)
+			if before, _, found := bytes.Cut(text, []byte("\u00a0")); found {
+				faults.Add(bytes.Count(before, []byte("\n"))+1, "this line has a no-break space, which YAML does not take for a space")
+			}
 			return nil
 		case len(document.Content) == 0 || IsNull(document.Content[0]):
 			continue
