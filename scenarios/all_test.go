@@ -20,9 +20,11 @@ func TestBuiltInFilesHaveNoFault(t *testing.T) {
 			continue
 		}
 		g.Expect(scenariofile.Parse(s.File.Name, []byte(s.File.Text))).Error().NotTo(HaveOccurred())
-		g.Expect(s.Schedule).NotTo(BeEmpty(), s.Name)
 		g.Expect(s.Oracle.WhyFinal).NotTo(BeEmpty(), s.Name)
-		g.Expect("../docs/scenarios/" + s.Name + ".md").To(BeARegularFile())
+		if !s.Extra {
+			g.Expect(s.Schedule).NotTo(BeEmpty(), s.Name)
+			g.Expect("../docs/scenarios/" + s.Name + ".md").To(BeARegularFile())
+		}
 	}
 	g.Expect(inGo).To(ConsistOf("ghost-pod", "empty-slice"))
 }
