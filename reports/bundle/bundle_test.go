@@ -193,6 +193,18 @@ func TestTheScenarioFileComesBackIntact(t *testing.T) {
 	reportstest.Refused(t, err, "has changed since it ran")
 }
 
+func TestAParameterMayHaveAValueThatItsFileSpells(t *testing.T) {
+	r := withFile(false)
+	r.Trials[1].Parameters = map[string]string{"label": "stale # <é>"}
+	if b, _ := packAndRead(t, r); b.Trial.Parameters["label"] != "stale # <é>" {
+		t.Errorf("got %v", b.Trial.Parameters)
+	}
+	r.Trials[1].Parameters["label"] = "a=b"
+	packed, err := tryPack(recorded(t, r, record.Artifacts{}), "")
+	must(t, err)
+	reportstest.Contains(t, fmt.Sprint(packed.Warnings), `replay will refuse this bundle: parameter "label"`)
+}
+
 func TestAnOwnBuildIsNeverTakenForItsRelease(t *testing.T) {
 	chosen := withFile(false)
 	chosen.Case("stale").Chosen = true

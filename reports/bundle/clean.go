@@ -32,7 +32,8 @@ func cleanArtifacts(rec *runfolder.Records, trialID string) (*record.Artifacts, 
 // cleanRecords gives a copy without credentials or paths. The scenario's file
 // and the schedule's steps stay as they are, since a replay must play them.
 func cleanRecords(b Bundle) (Bundle, error) {
-	schedule, file := b.Case.Schedule, b.Case.File
+	schedule := b.Case.Schedule
+	file := b.Case.File
 	b.Case.Schedule = nil
 	b.Case.File = nil
 	b.Case.SubjectArgs = redact.Arguments(b.Case.SubjectArgs)

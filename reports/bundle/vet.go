@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/wedge-k8s/wedge/reports/internal/markdown"
 	"github.com/wedge-k8s/wedge/reports/internal/verdict"
@@ -88,7 +90,7 @@ func (b *Bundle) check() error {
 	}
 	for _, values := range []map[string]string{c.Set, t.Parameters} {
 		for name, value := range values {
-			if !plainName.MatchString(name) || !plainValue.MatchString(value) {
+			if !plainName.MatchString(name) || !plainValue.MatchString(value) && !b.fileHas(value) {
 				return fmt.Errorf("parameter %.100q has the value %.100q, which is not a number, a duration or a word", name, value)
 			}
 		}
@@ -99,6 +101,11 @@ func (b *Bundle) check() error {
 		}
 	}
 	return nil
+}
+
+// fileHas says whether the scenario's file itself spells a parameter's value, as a default or a draw.
+func (b *Bundle) fileHas(value string) bool {
+	return b.Case.File != nil && !strings.ContainsFunc(value, unicode.IsControl) && strings.Contains(b.Case.File.Text, value)
 }
 
 // runnable gives the set-up with only what a bundle may choose, and what the user must supply for the rest.

@@ -16,6 +16,7 @@ import (
 	"github.com/wedge-k8s/wedge/reports/internal/runfolder"
 	"github.com/wedge-k8s/wedge/reports/internal/verdict"
 	"github.com/wedge-k8s/wedge/reports/journal"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // maxLog is how much of a log's end is packed.
@@ -51,25 +52,29 @@ func Write(w io.Writer, records *journal.Records, options Options) (Packed, erro
 	if !ok {
 		return Packed{}, fmt.Errorf("the records do not say what trial %q ran", trial.ID)
 	}
-	files, err := contents(rec, report, Bundle{Case: c, Setup: setup, Trial: trial}, cmp.Or(options.Name, "wedge-bundle.tar.gz"))
+	b, err := cleanRecords(Bundle{Case: c, Setup: setup, Trial: trial})
+	if err != nil {
+		return Packed{}, err
+	}
+	warnings := privateLines(c.File)
+	if err := b.check(); err != nil {
+		warnings = append(warnings, "wedge replay will refuse this bundle: "+err.Error())
+	}
+	files, err := contents(rec, report, b, cmp.Or(options.Name, "wedge-bundle.tar.gz"))
 	if err != nil {
 		return Packed{}, fmt.Errorf("trial %q: %w", trial.ID, err)
 	}
 	description := fmt.Sprintf("%s, %s on %s%s", trial.ID, trial.Outcome, verdict.Name(setup.Subject), why)
-	return Packed{Description: markdown.Printable(description), Warnings: privateLines(c.File)}, writeArchive(w, files, trial.Started)
+	return Packed{Description: markdown.Printable(description), Warnings: warnings}, writeArchive(w, files, trial.Started)
 }
 
-// contents gives a bundle's files by name.
+// contents gives a bundle's files by name. The records in b are already clean.
 func contents(rec *runfolder.Records, report *verdict.Report, b Bundle, name string) (map[string][]byte, error) {
 	kept, err := cleanArtifacts(rec, b.Trial.ID)
 	if err != nil {
 		return nil, err
 	}
 	files, err := runfolder.Files(kept)
-	if err != nil {
-		return nil, err
-	}
-	b, err = cleanRecords(b)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +87,7 @@ func contents(rec *runfolder.Records, report *verdict.Report, b Bundle, name str
 			return nil, err
 		}
 		files[scenarioFile] = []byte(file.Text)
-		file.Text = ""
+		b.Case.File = &record.File{Name: file.Name, SHA256: file.SHA256, BuiltIn: file.BuiltIn}
 	}
 	files[manifestFile], err = json.MarshalIndent(manifest{version, rec.Run.Wedge, b}, "", "  ")
 	if err != nil {

@@ -8,6 +8,7 @@ package runfolder
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -209,6 +210,10 @@ func parse(r io.Reader) (*contents, error) {
 		return end + 1, data[:end+1], nil
 	})
 	for number := 1; lines.Scan(); number++ {
+		c.size += int64(len(lines.Bytes()))
+		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
+			continue
+		}
 		var ln line
 		err := json.Unmarshal(lines.Bytes(), &ln)
 		if err == nil || ln.Version > record.Version {
@@ -218,7 +223,6 @@ func parse(r io.Reader) (*contents, error) {
 			return nil, fmt.Errorf("%s, line %d: %w", journalFile, number, err)
 		}
 		c.add(ln)
-		c.size += int64(len(lines.Bytes()))
 		switch {
 		case ln.Run != nil:
 			c.run = Migrate(*ln.Run)

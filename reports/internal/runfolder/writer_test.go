@@ -160,6 +160,15 @@ func TestAJournalCutAnywhereResumes(t *testing.T) {
 	}
 }
 
+func TestBlankLinesAreNoDamage(t *testing.T) {
+	r := sample(3)
+	whole, err := os.ReadFile(filepath.Join(sample(2).Write(t, nil), "journal.jsonl"))
+	must(t, err)
+	dir := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(dir, "journal.jsonl"), bytes.ReplaceAll(whole, []byte("\n"), []byte("\n \n")), 0o600))
+	finish(t, dir, r, 2)
+}
+
 func TestFullDisk(t *testing.T) {
 	for _, stubborn := range []bool{false, true} {
 		r := sample(3)
