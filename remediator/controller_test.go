@@ -72,7 +72,7 @@ func (w *world) plantNodeClaim(n int) {
 func (b *bed) testLateCRDs(t *testing.T) {
 	w := b.world(t, "stuck-nodeclaim", "stuck-nodeclaim")
 	quiet := w.start("scan")
-	if quiet.exits(t, 0); quiet.String() != "Nothing is stuck.\n" {
+	if quiet.exits(t, 0); !strings.HasPrefix(quiet.String(), "Nothing is stuck in what was read.\n") || strings.Contains(quiet.String(), "Not read") {
 		t.Errorf("an API that is not installed was not skipped quietly:\n%s", quiet)
 	}
 	r := w.run("--apply")

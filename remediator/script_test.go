@@ -68,7 +68,7 @@ func TestOtherPeoplesDumps(t *testing.T) {
 	}{
 		"dumps/claim-stuck.yaml":            {"zombie-claim", 1, 0, 1},
 		"dumps/claim-stuck-unreserved.yaml": {"zombie-claim", 1, 0, 1},
-		"dumps/claim-pod-terminating.yaml":  {"zombie-claim", 0, 1, 0},
+		"dumps/claim-pod-terminating.yaml":  {},
 		"dumps/slice-empty.yaml":            {"empty-slice", 1, 0, 0},
 		"dumps/slice-healthy.yaml":          {},
 		"dumps/nodeclaim-stuck.yaml":        {"stuck-nodeclaim", 1, 0, 1},
@@ -90,8 +90,10 @@ func TestOtherPeoplesDumps(t *testing.T) {
 			got := want
 			got.rule, got.confirmed, got.suspected, got.remedies = "", 0, 0, 0
 			complete := "--complete=" + strconv.FormatBool(filepath.Dir(path) == "dumps")
-			for _, f := range scanFiles(t, "--now", "2026-12-25T08:00:00Z", complete, "-f", files[0]) {
-				if got.rule = f.Rule; f.Confidence == rules.Confirmed {
+			// The dumps are hours older than that time, so diagnoses would find more in them.
+			for _, f := range scanFiles(t, "--now", "2026-12-25T08:00:00Z", complete, "--rules", strings.Join(rules.Names(), ","), "-f", files[0]) {
+				got.rule = f.Rule
+				if f.Confidence == rules.Confirmed {
 					got.confirmed++
 				} else {
 					got.suspected++
@@ -113,8 +115,9 @@ func TestManyAlikeAreSummedUp(t *testing.T) {
 		all, _ := rulestest.Named(t, "stuck-nodeclaim", "stuck").Objects(t, fmt.Sprint("claim-", i))
 		check(t, json.NewEncoder(&dump).Encode(all[0]))
 	}
+	dump.WriteString(`{"apiVersion": "v1", "kind": "NodeList", "items": []}`)
 	cli.Run(t.Context(), []string{"unwedge", "scan", "--complete", "-f", "-"}, &dump, &out, &out)
-	if text := out.String(); strings.Count(text, "\n") > 35 || !strings.Contains(text, "(800 confirmed)") || !strings.Contains(text, "and 790 more") {
+	if text := out.String(); strings.Count(text, "\n") > 45 || !strings.Contains(text, "(800 confirmed)") || !strings.Contains(text, "and 790 more") {
 		t.Errorf("800 findings read as:\n%s", text)
 	}
 }

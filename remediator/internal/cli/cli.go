@@ -37,15 +37,17 @@ func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer
 	}
 	root := &cobra.Command{
 		Use:   "unwedge",
-		Short: "Find, explain and safely repair objects that known Kubernetes bugs have left stuck",
-		Long: "unwedge finds objects that known Kubernetes bugs have left stuck, in a live cluster or a saved dump.\n" +
-			"It explains each one, and repairs those that it can prove. Nothing is changed without --apply.",
-		Example:       fmt.Sprintf("  %[1]s scan\n  %[1]s explain zombie-claim\n  %[1]s fix --apply", a.program),
+		Short: "Say why Kubernetes objects are stuck, and safely repair those that known bugs have left so",
+		Long: "unwedge finds what is stuck in a live cluster or a saved dump, and follows each chain to its cause.\n" +
+			"It repairs what it can prove to be a known bug's doing. Nothing is changed without --apply.",
+		Example:       fmt.Sprintf("  %[1]s scan\n  %[1]s why nodeclaim/gpu-7kq2d\n  %[1]s explain zombie-claim\n  %[1]s fix --apply", a.program),
 		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: a.program},
+		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(a.scanCommand(), a.fixCommand(), a.runCommand(), a.explainCommand(), a.versionCommand())
+	root.AddCommand(a.scanCommand(), a.whyCommand(), a.fixCommand(), a.runCommand(), a.explainCommand(), a.versionCommand())
+	root.SetVersionTemplate("unwedge {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
@@ -76,11 +78,15 @@ func (a *app) versionCommand() *cobra.Command {
 		Short: "Print the version",
 		Args:  cobra.NoArgs,
 		Run: func(*cobra.Command, []string) {
-			version := "(devel)"
-			if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-				version = info.Main.Version
-			}
-			fmt.Fprintf(a.out, "unwedge %s %s %s/%s\n", version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			fmt.Fprintf(a.out, "unwedge %s\n", version())
 		},
 	}
+}
+
+func version() string {
+	release := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		release = info.Main.Version
+	}
+	return fmt.Sprintf("%s %s %s/%s", release, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wedge-k8s/wedge/remediator/internal/diagnosis"
 	"github.com/wedge-k8s/wedge/remediator/internal/objects"
 	"github.com/wedge-k8s/wedge/remediator/internal/rules"
 )
@@ -28,6 +29,9 @@ func topics() []topic {
 	for _, r := range rules.Optional() {
 		all = append(all, topic{"Rules that run only when --rules names them:", r.Name, r.Title, func(t *text) { t.explainRule(r) }})
 	}
+	for _, d := range diagnosis.All() {
+		all = append(all, topic{"Diagnoses, which only advise:", d.Name, d.Title, func(t *text) { t.explainDiagnosis(d) }})
+	}
 	for _, bug := range knownBugs() {
 		all = append(all, topic{"Other scenarios of wedge:", bug.name, bug.title, func(t *text) { t.explainBug(bug) }})
 	}
@@ -41,7 +45,7 @@ func (a *app) explainCommand() *cobra.Command {
 		names = append(names, topic.name)
 	}
 	return &cobra.Command{
-		Use:       "explain [RULE|SCENARIO]",
+		Use:       "explain [RULE|DIAGNOSIS|SCENARIO]",
 		Short:     "Describe a rule or a scenario: the bug, the repair, and what is left alone",
 		Example:   fmt.Sprintf("  %[1]s explain\n  %[1]s explain zombie-claim", a.program),
 		Args:      cobra.MaximumNArgs(1),
@@ -90,6 +94,12 @@ func (t *text) explainRule(r rules.Rule) {
 	}
 	t.list("Rights", rights)
 	t.dumpCommand(rules.Kinds(r))
+}
+
+func (t *text) explainDiagnosis(d diagnosis.Diagnosis) {
+	t.field("Finds", d.Finds)
+	t.list("Left alone", d.LeftAlone)
+	t.list("Dump", diagnosis.GetCommands(d.Kinds()))
 }
 
 func (t *text) dumpCommand(kinds []objects.Kind) {

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,6 +25,8 @@ type lookFlags struct {
 	allNamespaces bool
 	names         []string
 	selectors     []string
+	// advisory are the diagnoses' names, if the command lets --rules name them too.
+	advisory []string
 
 	// check fills these in.
 	rules     []rules.Rule
@@ -34,7 +38,12 @@ func (f *lookFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringSliceVar(&f.names, "rules", rules.Names(), "the rules to run")
-	_ = cmd.RegisterFlagCompletionFunc("rules", cobra.FixedCompletions(rules.Names(), cobra.ShellCompDirectiveNoFileComp))
+	if len(f.advisory) > 0 {
+		flag := flags.Lookup("rules")
+		flag.Usage = "the rules and diagnoses to run, as explain lists them"
+		flag.DefValue = "all"
+	}
+	_ = cmd.RegisterFlagCompletionFunc("rules", cobra.FixedCompletions(slices.Concat(rules.Names(), f.advisory), cobra.ShellCompDirectiveNoFileComp))
 	flags.DurationVar(&f.options.MinAge, "min-age", 5*time.Minute, "how long a state must have lasted to count as stuck")
 	flags.StringArrayVar(&f.selectors, "plugin-selector", nil, "label selector of the GPU DRA plugin's pods; repeatable (default: the labels of NVIDIA's charts)")
 	flags.BoolVarP(&f.allNamespaces, "all-namespaces", "A", false, "look in all namespaces, which is the default")
@@ -47,10 +56,11 @@ func (f *lookFlags) add(cmd *cobra.Command) {
 }
 
 func (f *lookFlags) check() (err error) {
-	if f.rules, err = rules.Select(f.names...); err != nil {
+	f.rules, err = rules.Select(slices.DeleteFunc(slices.Clone(f.names), func(name string) bool { return slices.Contains(f.advisory, name) })...)
+	if err != nil {
 		return err
 	}
-	if len(f.rules) == 0 {
+	if len(f.names) == 0 {
 		return fmt.Errorf("--rules is empty: the rules are %s", strings.Join(rules.Names(), ", "))
 	}
 	if f.options.MinAge < 0 {
@@ -66,7 +76,8 @@ func (f *lookFlags) check() (err error) {
 		}
 		f.options.Plugin = append(f.options.Plugin, selector)
 	}
-	if f.namespace = f.overrides.Context.Namespace; f.namespace == "" {
+	f.namespace = f.overrides.Context.Namespace
+	if f.namespace == "" {
 		return nil
 	}
 	if f.allNamespaces {
@@ -96,6 +107,12 @@ func (f *lookFlags) clientConfig() clientcmd.ClientConfig {
 	loading.ExplicitPath = f.kubeconfig
 	loading.MigrationRules = nil // unwedge never writes a kubeconfig
 	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(loading, &f.overrides)
+}
+
+// contextName is the kubeconfig's context that is in use, if there is one.
+func (f *lookFlags) contextName() string {
+	config, _ := f.clientConfig().RawConfig() // connection reports a kubeconfig that cannot be read
+	return cmp.Or(f.overrides.CurrentContext, config.CurrentContext)
 }
 
 // connection is kubectl's, except that with no kubeconfig it does not try localhost:8080.

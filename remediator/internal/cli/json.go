@@ -8,14 +8,18 @@ import (
 	"unicode"
 	"unicode/utf16"
 
+	"github.com/wedge-k8s/wedge/remediator/internal/diagnosis"
 	"github.com/wedge-k8s/wedge/remediator/internal/repair"
-	"github.com/wedge-k8s/wedge/remediator/internal/rules"
 )
 
+const findingsSchema = "unwedge.findings/v1"
+
 type findingsDocument struct {
-	Schema   string          `json:"schema"`
-	Findings []rules.Finding `json:"findings"`
-	Errors   []string        `json:"errors,omitempty"`
+	Schema   string              `json:"schema"`
+	Findings []diagnosis.Finding `json:"findings"`
+	Why      *diagnosis.Answer   `json:"why,omitempty"`
+	Examined *examined           `json:"examined,omitempty"`
+	Errors   []string            `json:"errors,omitempty"`
 }
 
 type repairsDocument struct {

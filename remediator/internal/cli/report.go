@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/duration"
 
+	"github.com/wedge-k8s/wedge/remediator/internal/diagnosis"
 	"github.com/wedge-k8s/wedge/remediator/internal/repair"
 	"github.com/wedge-k8s/wedge/remediator/internal/rules"
 )
@@ -30,18 +30,25 @@ func alike(results []repair.Result) [][]repair.Result {
 		}
 		i, ok := index[key]
 		if !ok {
-			i, index[key], groups = len(groups), len(groups), append(groups, nil)
+			i = len(groups)
+			index[key] = i
+			groups = append(groups, nil)
 		}
 		groups[i] = append(groups[i], r)
 	}
 	return groups
 }
 
-func (t *text) scan(findings []rules.Finding, sawAll, isLive bool) {
-	var results []repair.Result
+func (t *text) scan(findings []diagnosis.Finding, e *examined, sawAll bool) {
+	var ofRules []repair.Result
+	var diagnosed []diagnosis.Finding
 	confirmed, repairable := 0, 0
 	for _, f := range findings {
-		results = append(results, repair.Result{Finding: f})
+		if f.Chain == nil {
+			ofRules = append(ofRules, repair.Result{Finding: f.Finding})
+		} else {
+			diagnosed = append(diagnosed, f)
+		}
 		if f.Confidence == rules.Confirmed {
 			confirmed++
 		}
@@ -49,18 +56,25 @@ func (t *text) scan(findings []rules.Finding, sawAll, isLive bool) {
 			repairable++
 		}
 	}
-	for _, group := range alike(results) {
+	for _, group := range alike(ofRules) {
 		t.group(group)
 		t.upstream(group[0].Upstream)
 		t.line("")
 	}
+	t.diagnoses(diagnosed)
+
 	switch {
 	case len(findings) > 0:
 		t.line("%s: %d confirmed, %d suspected.", count(len(findings), "finding"), confirmed, len(findings)-confirmed)
-	case sawAll:
-		t.line("Nothing is stuck.")
+	case !sawAll:
+	case e.TooYoung.Count > 0:
+		t.line("No finding yet: %s too young to judge.", count(e.TooYoung.Count, "state"))
+	case e.NoStatus.Count > 0:
+		t.line("No finding, but %s could not be judged.", count(e.NoStatus.Count, "object"))
+	default:
+		t.line("Nothing is stuck in what was read.")
 	}
-	if repairable > 0 && isLive {
+	if repairable > 0 && e.Cluster != "" {
 		t.line("`%s fix` plans the repair of %d.", t.program, repairable)
 	} else if repairable > 0 {
 		t.line("`%s fix`, on the live cluster, plans the repair of %d.", t.program, repairable)
@@ -68,6 +82,7 @@ func (t *text) scan(findings []rules.Finding, sawAll, isLive bool) {
 	if !sawAll {
 		t.line("Could not look everywhere, so anything else may be stuck too.")
 	}
+	t.examined(e)
 }
 
 func (t *text) group(group []repair.Result) {
@@ -92,11 +107,7 @@ func (t *text) finding(f rules.Finding) {
 		t.field("Since", fmt.Sprintf("%s (%s)", f.Since.Format(time.RFC3339), t.age(f.Since)))
 	}
 	t.list("Evidence", f.Evidence)
-	if more := f.WaitingCount - len(f.Waiting); more > 0 {
-		t.field("Waiting", fmt.Sprintf("%s and %d more", strings.Join(f.Waiting, ", "), more))
-	} else {
-		t.field("Waiting", strings.Join(f.Waiting, ", "))
-	}
+	t.field("Waiting", andMore(f.Waiting, f.WaitingCount))
 }
 
 // summary shows the oldest finding in full, and names the next few.

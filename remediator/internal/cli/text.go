@@ -40,18 +40,23 @@ func (t *text) line(format string, args ...any) {
 }
 
 // field writes a label and a sentence, wrapped beside it.
-func (t *text) field(name, value string) {
+func (t *text) field(name, value string) { t.list(name, wrap(value, lineWidth-14)) }
+
+// wrap breaks text into lines at spaces.
+func wrap(text string, width int) []string {
+	var lines []string
 	var line string
-	for word := range strings.SplitSeq(value, " ") {
-		if line != "" && len(line)+len(word) > lineWidth-14 {
-			t.line(label+"%s", name, line)
-			name, line = "", ""
+	for word := range strings.SplitSeq(text, " ") {
+		if line != "" && len(line)+len(word) > width {
+			lines = append(lines, line)
+			line = ""
 		}
 		line = strings.TrimPrefix(line+" "+word, " ")
 	}
 	if line != "" {
-		t.line(label+"%s", name, line)
+		lines = append(lines, line)
 	}
+	return lines
 }
 
 // list writes a label and, beside it, one value a line.

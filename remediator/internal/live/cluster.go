@@ -153,11 +153,20 @@ func (c *Cluster) list(ctx context.Context, kind objects.Kind, namespace, fields
 	if len(versions) == 0 {
 		return err
 	}
-	for next := ""; ; {
-		request := c.client.Get().AbsPath(address(kind, versions[0], namespace)).Param("limit", pageSize)
+	listed := objects.Type{APIVersion: path.Join(kind.Group(), versions[0]), Kind: kind.Name()}
+	return pages(ctx, listed, add, func() *rest.Request {
+		request := c.client.Get().AbsPath(address(kind, versions[0], namespace))
 		if fields != "" {
 			request.Param("fieldSelector", fields)
 		}
+		return request
+	})
+}
+
+// pages sends a new request for each page of a list, and passes the items to add.
+func pages(ctx context.Context, listed objects.Type, add func(objects.Object), newRequest func() *rest.Request) error {
+	for next := ""; ; {
+		request := newRequest().Param("limit", pageSize)
 		if next != "" {
 			request.Param("continue", next)
 		}
@@ -165,7 +174,6 @@ func (c *Cluster) list(ctx context.Context, kind objects.Kind, namespace, fields
 		if err != nil {
 			return err
 		}
-		listed := objects.Type{APIVersion: path.Join(kind.Group(), versions[0]), Kind: kind.Name()}
 		next, err = objects.DecodePage(data, listed, add)
 		if err != nil || next == "" {
 			return err

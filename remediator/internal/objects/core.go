@@ -20,7 +20,6 @@ type Node struct {
 	Status struct {
 		Capacity, Allocatable Map
 		Conditions            Conditions
-		VolumesInUse          []string
 	}
 }
 

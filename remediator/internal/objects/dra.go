@@ -21,7 +21,7 @@ type Claim struct {
 	Status struct {
 		Allocation *struct {
 			Devices struct {
-				Results []DeviceID
+				Results []Allocated
 			}
 			NodeSelector NodeSelector
 		}
@@ -29,13 +29,18 @@ type Claim struct {
 	}
 }
 
-// DeviceID names a device.
-type DeviceID struct{ Driver, Pool, Device string }
+// Allocated is a device that is allocated to a claim.
+type Allocated struct {
+	Driver, Pool, Device string
+	// Either of these says that other claims may have the device too.
+	AdminAccess bool
+	ShareID     string
+}
 
-func (d DeviceID) String() string { return d.Driver + "/" + d.Pool + "/" + d.Device }
+func (d Allocated) String() string { return d.Driver + "/" + d.Pool + "/" + d.Device }
 
 // Devices returns the devices that are allocated to the claim.
-func (c *Claim) Devices() []DeviceID {
+func (c *Claim) Devices() []Allocated {
 	if c.Status.Allocation == nil {
 		return nil
 	}

@@ -8,10 +8,7 @@ type ServiceName struct{ Namespace, Name string }
 // Service is a v1 Service.
 type Service struct {
 	Meta `json:"metadata"`
-	Spec struct {
-		Type     string
-		Selector Map
-	}
+	Spec struct{ Selector Map }
 }
 
 // EndpointSlice is an EndpointSlice.

@@ -12,8 +12,7 @@ type NodeClaim struct {
 	Spec       struct {
 		NodeClassRef NodeClassRef
 		// The spelling of a quantity is the evidence, so it is kept as stored.
-		Resources     struct{ Requests map[string]json.RawMessage }
-		StartupTaints []Taint
+		Resources struct{ Requests map[string]json.RawMessage }
 	}
 	Status struct {
 		NodeName   string

@@ -34,6 +34,7 @@ const (
 	KindVolumeClaim       Kind = "PersistentVolumeClaim"
 	KindVolume            Kind = "PersistentVolume"
 	KindAttachment        Kind = "VolumeAttachment"
+	KindSnapshot          Kind = "VolumeSnapshot"
 	KindStorageClass      Kind = "StorageClass"
 	KindAPIService        Kind = "APIService"
 	KindDefinition        Kind = "CustomResourceDefinition"
@@ -52,6 +53,7 @@ const (
 	KindFlavor            Kind = "ResourceFlavor"
 	KindCheck             Kind = "AdmissionCheck"
 	KindProvisioning      Kind = "ProvisioningRequest"
+	KindCoschedulingGroup Kind = "PodGroup.scheduling.x-k8s.io"
 	KindVolcanoGroup      Kind = "PodGroup.scheduling.volcano.sh"
 	KindVolcanoQueue      Kind = "Queue.scheduling.volcano.sh"
 )
@@ -105,8 +107,10 @@ func (k Kind) API() API {
 		return typedAPI[Volume]("", "persistentvolumes", global)
 	case KindAttachment:
 		return typedAPI[Attachment](storage, "volumeattachments", global)
+	case KindSnapshot:
+		return API{Group: "snapshot.storage.k8s.io", Resource: "volumesnapshots", Namespaced: true}
 	case KindStorageClass:
-		return typedAPI[StorageClass](storage, "storageclasses", global)
+		return API{Group: storage, Resource: "storageclasses"}
 	case KindAPIService:
 		return typedAPI[APIService]("apiregistration.k8s.io", "apiservices", global)
 	case KindDefinition:
@@ -141,6 +145,8 @@ func (k Kind) API() API {
 		return API{Group: kueue, Resource: "admissionchecks"}
 	case KindProvisioning:
 		return typedAPI[Provisioning]("autoscaling.x-k8s.io", "provisioningrequests", namespaced, "v1", "v1beta1")
+	case KindCoschedulingGroup:
+		return API{Group: "scheduling.x-k8s.io", Resource: "podgroups", Namespaced: true}
 	case KindVolcanoGroup:
 		return API{Group: "scheduling.volcano.sh", Resource: "podgroups", Namespaced: true}
 	case KindVolcanoQueue:

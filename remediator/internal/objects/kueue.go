@@ -67,7 +67,8 @@ type ClusterQueue struct {
 		StopPolicy, QueueingStrategy string
 		// The cohort has one name in v1beta1 and another in v1beta2.
 		Cohort, CohortName string
-		ResourceGroups     []struct{ Flavors []FlavorQuota }
+		Preemption         struct{ WithinClusterQueue string }
+		ResourceGroups     []struct{ Flavors FlavorQuotas }
 		// v1beta1 has both ways to name checks.
 		AdmissionChecks         []string
 		AdmissionChecksStrategy struct{ AdmissionChecks []struct{ Name string } }
@@ -75,17 +76,32 @@ type ClusterQueue struct {
 	Status struct {
 		Conditions                           Conditions
 		PendingWorkloads, ReservingWorkloads int
-		FlavorsReservation                   []FlavorQuota
+		FlavorsReservation                   FlavorQuotas
 	}
 }
 
-// FlavorQuota is what a ClusterQueue has of one flavor, in its spec, or has given out, in its status.
-type FlavorQuota struct {
+// FlavorQuotas are what a ClusterQueue has of each flavor, in its spec, or has given out, in its status.
+type FlavorQuotas []struct {
 	Name      string
-	Resources []struct {
-		Name                string
-		NominalQuota, Total Quantity
+	Resources []Quota
+}
+
+// Quota is the quota of one resource in one flavor.
+type Quota struct {
+	Name                string
+	NominalQuota, Total Quantity
+}
+
+// Of returns the quota of a resource in a flavor, or the zero Quota.
+func (all FlavorQuotas) Of(flavor, resource string) Quota {
+	for _, f := range all {
+		for _, quota := range f.Resources {
+			if f.Name == flavor && quota.Name == resource {
+				return quota
+			}
+		}
 	}
+	return Quota{}
 }
 
 // Flavors names the queue's ResourceFlavors.

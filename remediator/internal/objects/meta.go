@@ -24,7 +24,9 @@ type Meta struct {
 	ResourceVersion string    `json:"resourceVersion"`
 	Created         time.Time `json:"creationTimestamp"`
 	// Deleted is when the grace period ends, which for a pod may be in the future.
-	Deleted         time.Time      `json:"deletionTimestamp"`
+	Deleted time.Time `json:"deletionTimestamp"`
+	// GraceSeconds becomes 0 when the kubelet has done with a pod, or its deletion is forced.
+	GraceSeconds    int            `json:"deletionGracePeriodSeconds"`
 	Finalizers      []string       `json:"finalizers"`
 	Labels          Map            `json:"labels"`
 	Annotations     Annotations    `json:"annotations"`

@@ -20,11 +20,19 @@ type Other struct {
 	Suspended bool
 	// Queue is the queue of a Volcano Job or PodGroup.
 	Queue string
-	// Controller is spec.controllerName or spec.managedBy.
-	Controller string
+	// Node is the node of a Cluster API Machine.
+	Node string
+	// Source is the PersistentVolumeClaim of a VolumeSnapshot that is not ready to use.
+	Source string
+	// Resources are the least that a PodGroup needs, or the most that a Volcano Queue gives.
+	Resources Map
+	// ManagedBy is spec.managedBy or spec.controllerName.
+	ManagedBy string
 	// Wanted is how many pods there should be, and Have and Ready how many
 	// there are. Wanted is 0 if the object does not say.
 	Wanted, Have, Ready int
+	// ScaledToZero says that the spec asks for no pod.
+	ScaledToZero bool
 
 	// HasStatus is false for a manifest, and until a controller has written one.
 	HasStatus bool
@@ -40,15 +48,20 @@ type Other struct {
 func (o *Other) Kind() Kind { return o.kind }
 
 type writtenSpec struct {
+	Source                    looseObject[struct{ PersistentVolumeClaimName looseText }]
 	Suspend, Paused           looseText
 	RunPolicy                 looseObject[struct{ Suspend looseText }]
 	Queue                     looseText
 	ControllerName, ManagedBy looseText
 	Replicas, MinMember       looseText
+	MinResources, Capability  looseObject[Map]
 	Parallelism               looseText
 }
 
 type writtenStatus struct {
+	NodeRef                             looseObject[struct{ Name looseText }]
+	Error                               looseObject[struct{ Message looseText }]
+	ReadyToUse                          looseText
 	Phase, Status, JobDeploymentStatus  looseText
 	State                               looseState
 	Reason, Message                     looseText
@@ -74,14 +87,20 @@ func (o *Other) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	o.Meta = written.Metadata
 	o.Suspended = spec.Suspend == "true" || spec.Paused == "true" || spec.RunPolicy.fields.Suspend == "true"
 	o.Queue = string(spec.Queue)
-	o.Controller = string(cmp.Or(spec.ControllerName, spec.ManagedBy))
+	o.Resources = cmp.Or(spec.MinResources.fields, spec.Capability.fields)
+	o.ManagedBy = string(cmp.Or(spec.ControllerName, spec.ManagedBy))
 	o.Wanted = cmp.Or(spec.Replicas, spec.Parallelism, spec.MinMember, status.DesiredNumberScheduled).number()
+	o.ScaledToZero = cmp.Or(spec.Replicas, spec.Parallelism) == "0"
 	o.Have = cmp.Or(status.Replicas, status.Active, status.CurrentNumberScheduled).number()
 	o.Ready = cmp.Or(status.ReadyReplicas, status.NumberReady, status.Ready).number()
 	o.HasStatus = written.Status.present
 	o.Phase = string(cmp.Or(status.Phase, status.JobDeploymentStatus, status.State.Phase, status.Status))
 	o.Reason = string(cmp.Or(status.Reason, status.State.Reason))
-	o.Message = string(cmp.Or(status.Message, status.State.Message))
+	o.Message = string(cmp.Or(status.Message, status.State.Message, status.Error.fields.Message))
+	o.Node = string(status.NodeRef.fields.Name)
+	if status.ReadyToUse != "true" {
+		o.Source = string(spec.Source.fields.PersistentVolumeClaimName)
+	}
 	o.Started = cmp.Or(status.State.LastTransitionTime, status.StartTime).time()
 	o.Conditions = Conditions(status.Conditions)
 	return err

@@ -10,12 +10,9 @@ import (
 type Placement struct {
 	Scheduler string
 	Gates     []string
-	// Nominated is the node on which the scheduler is preempting for the pod.
-	Nominated   string
-	Requests    []Request
-	Selector    Map
-	Affinity    NodeSelector
-	Tolerations []Toleration
+	Requests  []Request
+	Selector  Map
+	Affinity  NodeSelector
 }
 
 // Request is an amount of a resource.
@@ -26,12 +23,6 @@ type Request struct {
 
 func placementOf(spec *writtenPodSpec) *Placement {
 	p := &Placement{Scheduler: spec.SchedulerName, Selector: spec.NodeSelector, Affinity: spec.Affinity.NodeAffinity.Required}
-	for _, t := range spec.Tolerations {
-		// Every pod gets two of these, and they keep it from no node that works.
-		if t.Effect != "NoExecute" || t.Key != "node.kubernetes.io/not-ready" && t.Key != "node.kubernetes.io/unreachable" {
-			p.Tolerations = append(p.Tolerations, t)
-		}
-	}
 	for _, gate := range spec.SchedulingGates {
 		p.Gates = append(p.Gates, gate.Name)
 	}
@@ -47,21 +38,15 @@ func (p *Placement) Selects(node *Node) bool {
 	return p.Selector.Within(node.Labels) && p.Affinity.Selects(node)
 }
 
-// Tolerates reports whether the taint lets the pod be scheduled.
-func (p *Placement) Tolerates(taint Taint) bool {
-	return taint.Effect == "PreferNoSchedule" || tolerates(p.Tolerations, taint)
-}
-
-// Toleration is one of a pod's tolerations.
-type Toleration struct {
+type toleration struct {
 	Key      string `json:"key"`
 	Operator string `json:"operator"`
 	Value    string `json:"value"`
 	Effect   string `json:"effect"`
 }
 
-func tolerates(tolerations []Toleration, taint Taint) bool {
-	return slices.ContainsFunc(tolerations, func(t Toleration) bool {
+func tolerates(tolerations []toleration, taint Taint) bool {
+	return slices.ContainsFunc(tolerations, func(t toleration) bool {
 		return (t.Effect == "" || t.Effect == taint.Effect) &&
 			(t.Key == "" || t.Key == taint.Key) &&
 			(t.Operator == "Exists" || t.Value == taint.Value)

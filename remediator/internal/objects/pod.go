@@ -134,7 +134,7 @@ type writtenPodSpec struct {
 	SchedulerName   string          `json:"schedulerName"`
 	Containers      []containerSpec `json:"containers"`
 	ResourceClaims  []PodClaim      `json:"resourceClaims"`
-	Tolerations     []Toleration    `json:"tolerations"`
+	Tolerations     []toleration    `json:"tolerations"`
 	NodeSelector    Map             `json:"nodeSelector"`
 	SchedulingGates []struct{ Name string }
 	Affinity        struct {
@@ -153,7 +153,6 @@ type writtenPodStatus struct {
 	Phase                 string      `json:"phase"`
 	Reason                string      `json:"reason"`
 	Message               string      `json:"message"`
-	NominatedNodeName     string      `json:"nominatedNodeName"`
 	StartTime             time.Time   `json:"startTime"`
 	Conditions            Conditions  `json:"conditions"`
 	ResourceClaimStatuses []PodClaim  `json:"resourceClaimStatuses"`
@@ -212,9 +211,6 @@ func (p *Pod) keepStatus(status *writtenPodStatus) {
 	p.Status.Reason = status.Reason
 	p.Status.Message = status.Message
 	p.Status.Ready = status.Conditions.True("Ready")
-	if p.Spec.Placement != nil {
-		p.Spec.Placement.Nominated = status.NominatedNodeName
-	}
 	for _, made := range status.ResourceClaimStatuses {
 		i := slices.IndexFunc(p.Spec.ResourceClaims, func(c PodClaim) bool { return c.Name == made.Name && c.ResourceClaimName == "" })
 		if i >= 0 {

@@ -8,7 +8,6 @@ type VolumeClaim struct {
 	Spec struct {
 		AccessModes                  []string
 		StorageClassName, VolumeName string
-		DataSource                   struct{ APIGroup, Kind, Name string }
 	}
 	Status struct{ Phase string }
 }
@@ -17,10 +16,8 @@ type VolumeClaim struct {
 type Volume struct {
 	Meta `json:"metadata"`
 	Spec struct {
-		AccessModes  []string
-		ClaimRef     Reference
-		CSI          struct{ Driver, VolumeHandle string }
-		NodeAffinity struct{ Required NodeSelector }
+		ClaimRef                      Reference
+		PersistentVolumeReclaimPolicy string
 	}
 	Status struct {
 		Phase, Message          string
@@ -41,12 +38,6 @@ type Attachment struct {
 	}
 }
 
-// StorageClass is a StorageClass.
-type StorageClass struct {
-	Meta                           `json:"metadata"`
-	Provisioner, VolumeBindingMode string
-}
-
 // Kind implements Object.
 func (*VolumeClaim) Kind() Kind { return KindVolumeClaim }
 
@@ -55,6 +46,3 @@ func (*Volume) Kind() Kind { return KindVolume }
 
 // Kind implements Object.
 func (*Attachment) Kind() Kind { return KindAttachment }
-
-// Kind implements Object.
-func (*StorageClass) Kind() Kind { return KindStorageClass }

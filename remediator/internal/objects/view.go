@@ -51,3 +51,16 @@ func typed[T Object](list []Object) []T {
 	}
 	return out
 }
+
+// Coverage says how much of a kind was read.
+type Coverage int
+
+// The degrees of coverage, from the least.
+const (
+	Unread Coverage = iota
+	// Vouched is for a kind of which files hold nothing, though the user says
+	// that they hold the whole cluster. It may as well have been forgotten.
+	Vouched
+	Partial
+	Whole
+)
