@@ -153,7 +153,7 @@ func (w *walk) evicted(s *Step, workload *objects.Workload, job objects.Object) 
 		}
 	}
 	if len(s.next) == 0 {
-		s.because(w.stoppedController([]string{"kueue"})).suspectIf(!w.seen(objects.KindPod, workload.Namespace))
+		s.because(w.stoppedController([]string{"kueue"})).suspectIf(job == nil || !w.whole(objects.KindPod, workload.Namespace))
 	}
 	return s.allowAsLongAsNext().
 		do("Kueue frees the quota once the job is suspended and its status shows no active pod. Check the job's own controller, and search Kueue's log for the Workload's name. Restarting Kueue's manager makes it look again.")

@@ -80,7 +80,10 @@ func (w *walk) claimOf(node *objects.Node) *objects.NodeClaim {
 
 func (w *walk) followDrain(s *Step, node *objects.Node) {
 	claim := w.claimOf(node)
-	if claim != nil {
+	if claim == nil {
+		// The claim has the drain's deadline, and says how far Karpenter has got.
+		s.lacks(w.unseen("", objects.KindNodeClaim)...)
+	} else {
 		deadline, err := time.Parse(time.RFC3339, claim.Annotations.Get("karpenter.sh/nodeclaim-termination-timestamp"))
 		if err == nil && deadline.After(w.Now) {
 			s.adds("; Karpenter will force the drain at %s", stamp(deadline)).allowUntil(deadline)
