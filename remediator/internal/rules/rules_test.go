@@ -31,7 +31,8 @@ func build(t *testing.T, c rulestest.Case, id string) []objects.Object {
 	}
 	moment := metav1.NewTime(options().Now.Add(-time.Minute))
 	for _, o := range late {
-		if o.SetCreationTimestamp(moment); o.GetDeletionTimestamp() != nil {
+		o.SetCreationTimestamp(moment)
+		if o.GetDeletionTimestamp() != nil {
 			o.SetDeletionTimestamp(&moment)
 		}
 	}
