@@ -86,10 +86,11 @@ func (s *session) readTar(name string, in io.Reader, size *meter) {
 			return
 		}
 		e := archiveEntry(name, header.Name)
-		switch {
-		case header.Typeflag == tar.TypeDir || header.Typeflag == tar.TypeXGlobalHeader:
+		switch header.Typeflag {
+		case tar.TypeDir, tar.TypeXGlobalHeader:
 			err = t.count(e)
-		case header.Typeflag == tar.TypeReg:
+		case tar.TypeReg:
+			// The archive's own reader is counted. This one only repeats an error.
 			e.read = func() fileReport {
 				return s.readEntry(e.shown, &metered{in: archive, meter: size, total: new(int64)}, size)
 			}

@@ -6,7 +6,7 @@ import (
 )
 
 // Compressed input may unpack to freeExpansion bytes, and beyond that to
-// maxRatio times its size. Copies of one pod reach about 200, and zeros 1,000.
+// maxRatio times its size. Copies of one pod reach about 80, and zeros 1,000.
 const (
 	freeExpansion = 64 << 20
 	maxRatio      = 500
