@@ -27,14 +27,16 @@ const (
 	peerSocket   = "peers:0"
 )
 
-// serverCommand runs with none of wedge's environment, from which both servers would read settings.
-func serverCommand(binary, dir string, args ...string) (process.Command, error) {
+// serverCommand runs with env and none of wedge's environment, from which both servers would read settings.
+func serverCommand(binary, dir string, env []string, args ...string) (process.Command, error) {
 	binary, err := filepath.Abs(binary)
-	return process.Command{Path: binary, Args: args, Dir: dir, Env: []string{"GOGC=200"}, OwnEnv: true}, err
+	return process.Command{Path: binary, Args: args, Dir: dir, Env: env, OwnEnv: true}, err
 }
 
 func newEtcd(binary, dir string) (*process.Process, error) {
-	cmd, err := serverCommand(binary, dir,
+	// This saves etcd about a quarter of its CPU time, for a few megabytes.
+	env := []string{"GOGC=400", "GOMAXPROCS=1"}
+	cmd, err := serverCommand(binary, dir, env,
 		"--data-dir="+filepath.Join(dir, "data"),
 		"--listen-client-urls=unix://"+clientSocket,
 		"--advertise-client-urls=unix://"+clientSocket,
@@ -57,7 +59,9 @@ func newAPIServer(binary, dir string, port int, spec clusters.Spec, admin *rest.
 	if err != nil {
 		return nil, err
 	}
-	cmd, err := serverCommand(binary, dir, append(optional,
+	// GOGC=400 would save less than a tenth of the CPU time, and nearly double the memory.
+	env := []string{"GOGC=200"}
+	cmd, err := serverCommand(binary, dir, env, append(optional,
 		"--etcd-servers=unix://"+clientSocket,
 		"--bind-address="+loopback,
 		"--secure-port="+strconv.Itoa(port),

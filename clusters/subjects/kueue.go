@@ -55,7 +55,7 @@ func kueue(settings Settings) clusters.Subject {
 			Manifests: []string{kueueInstall, kueueConfig}, Kustomize: true,
 			Image: "registry.k8s.io/kueue/kueue", ImagePaths: []string{"/manager"},
 		},
-		Inotify: 2 * settings.replicas(),
+		Inotify: managerInotify * settings.replicas(),
 		Helpers: Helpers(),
 		Install: func(ctx context.Context, site clusters.Site) (clusters.Instance, error) {
 			return installKueue(ctx, site, settings, canConfine())

@@ -20,6 +20,10 @@ import (
 	"github.com/wedge-k8s/wedge/clusters/manifests"
 )
 
+// managerInotify is how many inotify instances a manager of controller-runtime takes
+// to watch certificates. It is the most that Kueue was seen to hold.
+const managerInotify = 3
+
 // New returns the subject that d describes. It reads no file and starts nothing.
 // Each line of its error begins with the key that is at fault.
 func New(d Description) (clusters.Subject, error) {
@@ -28,8 +32,7 @@ func New(d Description) (clusters.Subject, error) {
 	}
 	subject := clusters.Subject{
 		Program: d.program(),
-		// One for each certificate that controller-runtime watches: the webhooks' and the metrics'.
-		Inotify: 2 * d.replicas(),
+		Inotify: managerInotify * d.replicas(),
 		Helpers: Helpers(),
 	}
 	switch {
