@@ -25,8 +25,8 @@ type Scenario struct {
 	// Where no release has one, Fixed is empty or a stand-in, and Mitigation is set.
 	Unfixed, Fixed string
 	Mitigation     *Mitigation
-	// Companions are further subjects, each with versions of its own. They start
-	// before Subject, and a schedule can hold or restart each by its program's name.
+	// Companions are further subjects, each with versions of its own. A schedule can
+	// hold or restart each by its program's name. They start before Subject, but for parts of Kubernetes.
 	Companions []Companion
 	// Support are parts of Kubernetes that run beside the subject, through the
 	// proxy and at the control plane's version.

@@ -119,7 +119,18 @@ func (l *Lane) connect() (err error) {
 	return err
 }
 
+// startPrograms starts the parts of Kubernetes last, once the others have brought
+// their CRDs. The garbage collector would otherwise learn of those only half a minute later.
 func (l *Lane) startPrograms(ctx context.Context, build Build) error {
+	if err := l.startCompanions(ctx, func(s clusters.Subject) bool { return s.Skew == 0 }); err != nil {
+		return err
+	}
+	if err := l.host.warmUp(ctx, build); err != nil {
+		return err
+	}
+	if err := l.startCompanions(ctx, func(s clusters.Subject) bool { return s.Skew > 0 }); err != nil {
+		return err
+	}
 	for i, subject := range l.config.Scenario.Support {
 		program, err := l.launch(ctx, subject, Build{Binary: l.config.Support[i]}, newLog())
 		if err != nil {
@@ -127,14 +138,21 @@ func (l *Lane) startPrograms(ctx context.Context, build Build) error {
 		}
 		l.support = append(l.support, program)
 	}
+	return nil
+}
+
+func (l *Lane) startCompanions(ctx context.Context, wanted func(clusters.Subject) bool) error {
 	for i, companion := range l.config.Scenario.Companions {
+		if !wanted(companion.Subject) {
+			continue
+		}
 		program, err := l.launch(ctx, companion.Subject, Build{Binary: l.config.Companions[i]}, newLog())
 		if err != nil {
 			return err
 		}
 		l.companions = append(l.companions, program)
 	}
-	return l.host.warmUp(ctx, build)
+	return nil
 }
 
 // Companions returns the scenario's further subjects.

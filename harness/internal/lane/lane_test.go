@@ -174,6 +174,20 @@ func TestASharedLaneStaysUntilItsLastTrialHasLeft(t *testing.T) {
 	g.Expect(w.since()).To(Equal([]string{"close cluster"}))
 }
 
+func TestPartsOfKubernetesStartOnceTheCRDsAreThere(t *testing.T) {
+	w, config := newWorld(t)
+	scheduler := w.subject("scheduler")
+	scheduler.Skew = 1
+	config.Scenario.Companions = []harness.Companion{{Subject: scheduler}, {Subject: w.subject("other")}}
+	config.Scenario.Support = []clusters.Subject{w.subject("collector")}
+	config.Companions = make([]clusters.Binary, 2)
+	config.Support = make([]clusters.Binary, 1)
+	pool := lane.NewPool(config, 1, 1)
+	seat, _ := borrow(t, pool, "a")
+	defer seat.Leave(false)
+	NewWithT(t).Expect(w.since()).To(Equal([]string{"start cluster", "start other", "start main", "start scheduler", "start collector"}))
+}
+
 func TestASubjectThatNeverStartsLeavesNothing(t *testing.T) {
 	g := NewWithT(t)
 	w, config := newWorld(t)
