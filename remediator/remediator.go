@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -21,6 +22,10 @@ import (
 
 // Main runs the unwedge command line on the process's arguments, and returns its exit status.
 func Main() int {
+	// A scan's heap is nearly all objects that stay, so Go's default would double it for nothing.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
 	return cli.Run(context.Background(), os.Args, os.Stdin, os.Stdout, os.Stderr)
 }
 

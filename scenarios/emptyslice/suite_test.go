@@ -66,7 +66,7 @@ var _ = suite.Describe(emptyslice.Scenario(), stuck, func(run *suite.Results) {
 			Expect(arm.Subject.StandIn).To(BeTrue(), "in the %s arm", arm.Arm)
 		}
 	})
-})
+}, suite.Diagnosed("Pod/victim", "matches the rule empty-slice"))
 
 var _ = It("empty-slice is not mitigated by the retry when the GPUs come one by one", Label("empty-slice", "nvidia-dra"), func(ctx SpecContext) {
 	run := suite.Wedge(ctx, emptyslice.Scenario(), "-n", "1", "--arms", "fixed", "--set", "bind-gap=10s", "--settle", "1s")

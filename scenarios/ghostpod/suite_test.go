@@ -54,4 +54,4 @@ var _ = suite.Describe(ghostpod.Scenario(), func(stuck suite.Evidence) {
 		}
 		Expect(slices.Compact(deleted)).To(Equal([]string{"pods"}))
 	})
-})
+}, suite.Diagnosed("Deployment/server", "matches the rule ghost-pod"))

@@ -50,6 +50,8 @@ func (a *app) why(ctx context.Context, f *scanFlags, word, name string) error {
 	}
 	answer := diagnosis.Why(in, victim, diagnosis.Options{Options: f.look.options, Rules: f.look.rules})
 	e := f.examined(&examined{}, in, nil)
+	// -n only said where the victim is, and no other object was to be judged.
+	e.Namespace = ""
 	e.NoStatus = tally{}
 	findings := []diagnosis.Finding{}
 	switch {

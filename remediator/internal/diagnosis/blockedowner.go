@@ -114,7 +114,13 @@ func standing(o objects.Object) string {
 
 func (w *walk) suspended(job *objects.Other) *Step {
 	s := w.fault(job, lastChange(job), prompt, "is suspended")
-	if workload := w.workloadOf(job); workload != nil {
+	workload := w.workloadOf(job)
+	if workload != nil && workload.Controller().Name == job.Name && workload.Status.Conditions.True("Finished") {
+		c := workload.Status.Conditions.Get("Finished")
+		return s.because(fact(workload, "has finished%s, and will not be admitted again", telling(c.Reason, c.Message))).suspect().
+			allowUntil(w.after(c.LastTransitionTime, prompt)).dont(keepSuspended).do("Have Kueue make a new Workload: %s", kubectl("delete", workload))
+	}
+	if workload != nil {
 		return s.asEvidence().adds(" until Kueue starts it").waitsFor(w.explain(workload))
 	}
 	ownedByJob := job.Controller().Name != "" && !job.Controller().Is("batch", "CronJob")

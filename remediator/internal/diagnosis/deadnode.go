@@ -11,7 +11,7 @@ func deadNode() Diagnosis {
 		Name:      "dead-node",
 		Title:     "Node is not ready, and its pods can neither run nor go",
 		Finds:     "A node whose kubelet has stopped reporting, or reports that it is not ready.",
-		LeftAlone: []string{"a node that is cordoned or marked out of service, unless something waits for it"},
+		LeftAlone: []string{"a node that is restarting", "a node that is marked out of service, or is cordoned for some hours' maintenance"},
 		Subject:   objects.KindNode,
 		explain:   on(explainDeadNode),
 	}
@@ -38,8 +38,12 @@ func explainDeadNode(w *walk, node *objects.Node) *Step {
 	since := objects.Latest(node.Created, c.LastTransitionTime)
 	// A large machine takes longer than the minimum age to restart.
 	s := w.fault(node, since, slow, "has not been ready for %s%s", w.age(since), telling(c.Reason, c.Message))
-	_, outOfService := taintOf(node, "node.kubernetes.io/out-of-service")
-	s.fault = !node.Spec.Unschedulable && !outOfService
+	if _, outOfService := taintOf(node, "node.kubernetes.io/out-of-service"); outOfService {
+		return s.asEvidence().adds("; it is marked out of service").do("kube-controller-manager should release its pods and volumes, so read its log.")
+	}
+	if node.Spec.Unschedulable {
+		s.adds("; it is cordoned").suspect().allowUntil(w.after(since, unending))
+	}
 	if c.Status == "False" {
 		return s.do("Its kubelet is running, and gives the reason. Mend that on the machine, starting with the kubelet's log.")
 	}

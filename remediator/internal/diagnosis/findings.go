@@ -59,17 +59,22 @@ func Scan(source Source, names []string, namespace string, o Options) Result {
 	findings, errs := w.judge(o.Rules, namespace, counting)
 	result.Errors = errs
 	if len(names) > 0 {
-		steps := explainAll(w, w.subjects(namespace))
-		diagnosed := slices.DeleteFunc(gather(steps, findings), func(f *Finding) bool {
-			return f.Chain != nil && !slices.Contains(names, f.Rule)
-		})
-		findings = append(findings, diagnosed...)
-		for _, s := range steps {
-			if s.fault && !s.blocked && !young[s.ref] && slices.Contains(names, s.diagnosis.Name) {
+		var blocked []*Step
+		for _, o := range w.subjects(namespace) {
+			switch s := w.explain(o); {
+			case s == nil:
+			case s.blocked:
+				blocked = append(blocked, s)
+			case s.fault && !young[s.ref] && slices.Contains(names, s.diagnosis.Name):
 				result.Young = append(result.Young, Young{s.diagnosis.Name, s.ref.Kind.Name(), s.ref.Namespace, s.ref.Name})
 			}
 		}
+		diagnosed := slices.DeleteFunc(gather(blocked, findings), func(f *Finding) bool {
+			return f.Chain != nil && !slices.Contains(names, f.Rule)
+		})
+		findings = append(findings, diagnosed...)
 	}
+	result.Findings = slices.Grow(result.Findings, len(findings))
 	for _, f := range findings {
 		f.Group = cmp.Or(f.Group, f.Kind.Group())
 		result.Findings = append(result.Findings, *f)
@@ -270,8 +275,11 @@ func describe(group []*Step) *Finding {
 func newFinding(named, diagnosed, shown *Step) *Finding {
 	story := tell(shown)
 	f := &Finding{
-		Group: named.ref.Kind.Group(), BlockedBy: tell(named).Chain.BlockedBy,
-		DoNot: story.DoNot, Fetch: story.Fetch, Chain: &story.Chain, Do: story.Do,
+		Group: named.ref.Kind.Group(), BlockedBy: story.Chain.BlockedBy,
+		DoNot: story.DoNot, Fetch: story.Fetch, Chain: new(story.Chain), Do: story.Do,
+	}
+	if named != shown {
+		f.BlockedBy = tell(named).Chain.BlockedBy
 	}
 	f.Kind = objects.Kind(named.ref.Kind.Name())
 	f.Namespace = named.ref.Namespace

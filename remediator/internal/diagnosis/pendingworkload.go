@@ -46,6 +46,12 @@ func explainPendingWorkload(w *walk, workload *objects.Workload) *Step {
 		return s.asEvidence().adds("; an admission check has told it to retry")
 	}
 
+	if i := slices.IndexFunc(workload.Status.AdmissionChecks, func(check objects.AdmissionCheck) bool { return check.State == "Rejected" }); i >= 0 {
+		check := workload.Status.AdmissionChecks[i]
+		return s.adds("; its admission check %s has Rejected it%s", check.Name, telling("", check.Message)).allowUntil(w.after(check.LastTransitionTime, prompt)).
+			do("Kueue gives no quota to a rejected Workload. Mend what the check reports, and submit the job again.")
+	}
+
 	queue, trouble := w.queueOf(workload)
 	switch {
 	case trouble != nil:
@@ -59,6 +65,9 @@ func explainPendingWorkload(w *walk, workload *objects.Workload) *Step {
 	case conditions.False("Requeued") && !workload.Status.RequeueState.RequeueAt.IsZero():
 		backoff := workload.Status.RequeueState.RequeueAt
 		return s.adds("; its back-off ended %s ago, and it has not been queued again", w.age(backoff)).suspect().allowUntil(w.after(backoff, unending)).do(restartKueue)
+	case conditions.False("Requeued") && queue != nil:
+		requeued := conditions.Get("Requeued")
+		return s.adds("; it has not been queued again since its eviction%s", telling(requeued.Reason, "")).suspect().allowUntil(w.after(requeued.LastTransitionTime, lengthy)).do(restartKueue)
 	case queue == nil:
 		return s.asEvidence().ordinary().lacks(objects.KindLocalQueue, objects.KindClusterQueue)
 	}

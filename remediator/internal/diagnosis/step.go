@@ -47,6 +47,8 @@ type Step struct {
 	// form is says without its particulars.
 	form string
 	next []*Step
+	// dropped counts the next steps that were not kept, since none of them is stuck.
+	dropped int
 
 	// fault says that the state is wrong if it lasts. Any other step is a
 	// finding's victim or its evidence, and no finding itself.

@@ -70,11 +70,12 @@ func (t *Story) link(s *Step, depth int) (link Link, advised bool) {
 		return link, true
 	}
 	t.shown[s] = true
+	link.More = s.dropped
 	t.unread = append(t.unread, s.unread...)
 	t.DoNot = appendNew(t.DoNot, s.warning)
 	for i, n := range s.next {
 		if i == maxCauses || depth == maxDepth || len(t.shown) >= maxLinks {
-			link.More = len(s.next) - i
+			link.More += len(s.next) - i
 			break
 		}
 		cause, causeAdvised := t.link(n, depth+1)

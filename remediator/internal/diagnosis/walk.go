@@ -63,8 +63,8 @@ func (w *walk) explain(o objects.Object) *Step {
 	if s != nil {
 		w.settle(s)
 	}
-	// Healthy pods are many, and quick to look at again.
-	if s != nil || o.Kind() != objects.KindPod {
+	// Pods that are not stuck are many, and quick to look at again.
+	if s != nil && s.blocked || o.Kind() != objects.KindPod {
 		w.steps[o] = s
 	}
 	return s
@@ -98,6 +98,10 @@ func (w *walk) settle(s *Step) {
 	slices.SortStableFunc(s.next, func(a, b *Step) int { return a.rank() - b.rank() })
 	s.overdue = s.fault && !s.due.After(w.Now)
 	s.blocked = s.overdue || len(s.next) > 0 && s.next[0].blocked
+	if !s.blocked && len(s.next) > maxCauses {
+		s.dropped = len(s.next) - maxCauses
+		s.next = slices.Clone(s.next[:maxCauses])
+	}
 	s.settled = true
 }
 

@@ -80,7 +80,7 @@ func (m *Map) read(d *jsontext.Decoder, keep func(key []byte) bool) error {
 	if _, err := d.ReadToken(); err != nil {
 		return err
 	}
-	packed := make([]byte, 0, 256)
+	packed := make([]byte, 0, 128)
 	for d.PeekKind() != '}' {
 		key, err := d.ReadValue()
 		if err != nil {

@@ -128,6 +128,9 @@
     - name: and does not come back
       finds: [dead-node Node/a confirmed]
       objects: {Node/a: {conditions: {Ready: Unknown 2h-ago NodeStatusUnknown}}}
+    - name: or was cordoned and forgotten
+      finds: [dead-node Node/a suspected]
+      objects: {Node/a: {spec: {unschedulable: true}, conditions: {Ready: Unknown 12h-ago NodeStatusUnknown}}}
     - name: or is off on purpose
       objects: {Node/a: {spec: {unschedulable: true}, conditions: {Ready: Unknown 2h-ago NodeStatusUnknown}}}
 

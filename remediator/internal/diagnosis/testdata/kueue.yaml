@@ -89,6 +89,15 @@
       objects: {Workload/next: {spec: {active: false}, conditions: {Evicted: True 2h-ago Deactivated}}}
     - name: and a job that is backing off
       objects: {Workload/next: {status: {requeueState: {requeueAt: in-10m}}, conditions: {Requeued: False 2h-ago}}}
+    - name: and a job that a check has rejected
+      finds: [pending-workload Workload/next confirmed]
+      objects: {Workload/next: {status: {admissionChecks: [{name: capacity, state: Rejected}]}}}
+    - name: and a job that was never queued again
+      finds: [pending-workload Workload/next suspected]
+      objects: {Workload/next: {conditions: {Requeued: False 9h-ago ClusterQueueStopped}}}
+    - name: and a job whose Workload has finished without it
+      finds: [blocked-owner Job/next suspected]
+      objects: {Workload/next: {conditions: {Finished: True 2h-ago OutOfSync}}}
     - name: and a job with no Workload
       finds: [blocked-owner Job/next suspected]
       says: [Kueue has made no Workload]
