@@ -16,7 +16,7 @@ import (
 )
 
 type fixFlags struct {
-	look   lookFlags
+	scope  scopeFlags
 	repair repairFlags
 	output outputFlags
 }
@@ -39,22 +39,22 @@ func (a *app) fixCommand() *cobra.Command {
 	}
 	f.repair.add(cmd.Flags())
 	f.output.add(cmd.Flags())
-	f.look.add(cmd)
+	f.scope.add(cmd)
 	cmd.Flags().StringArrayVarP(&files, "filename", "f", nil, "")
 	cmd.Flags().Lookup("filename").Hidden = true
 	return cmd
 }
 
 func (a *app) fix(ctx context.Context, f *fixFlags, args []string) error {
-	if err := errors.Join(f.repair.check(&f.look), f.output.check()); err != nil {
+	if err := errors.Join(f.repair.check(&f.scope), f.output.check()); err != nil {
 		return err
 	}
-	targets, err := parseTargets(args, &f.look)
+	targets, err := parseTargets(args, &f.scope)
 	if err != nil {
 		return err
 	}
-	a.noteScope(&f.look)
-	cluster, findings, errs := scanCluster(ctx, &f.look)
+	a.noteScope(&f.scope)
+	cluster, findings, errs := scanCluster(ctx, &f.scope)
 	if cluster == nil {
 		return errs[0]
 	}
@@ -66,7 +66,7 @@ func (a *app) fix(ctx context.Context, f *fixFlags, args []string) error {
 
 	t := a.text(time.Time{}, f.output.all)
 	o := f.repair.options
-	o.Namespace = f.look.namespace // a target may have widened it
+	o.Namespace = f.scope.namespace // a target may have widened it
 	dryRun := o
 	dryRun.Apply = false
 	results, err := repair.Run(ctx, cluster, findings, dryRun)

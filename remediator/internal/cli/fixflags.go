@@ -27,12 +27,12 @@ func (f *repairFlags) add(flags *pflag.FlagSet) {
 	flags.DurationVar(&f.options.Wait, "wait", 30*time.Second, "how long to wait for a repaired state to go")
 }
 
-func (f *repairFlags) check(look *lookFlags) error {
-	if err := look.check(); err != nil {
+func (f *repairFlags) check(scope *scopeFlags) error {
+	if err := scope.check(); err != nil {
 		return err
 	}
-	f.options.Rules = look.options
-	f.options.Namespace = look.namespace
+	f.options.Rules = scope.options
+	f.options.Namespace = scope.namespace
 	f.options.RecoveryWait = min(f.options.Wait, recoveryWait)
 	switch {
 	case f.options.Max < 1:

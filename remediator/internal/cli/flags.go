@@ -18,8 +18,8 @@ import (
 	"github.com/wedge-k8s/wedge/remediator/internal/rules"
 )
 
-// lookFlags say where to look and what for. Every command that scans has them.
-type lookFlags struct {
+// scopeFlags say where to look and what for. Every command that scans has them.
+type scopeFlags struct {
 	kubeconfig    string
 	overrides     clientcmd.ConfigOverrides
 	allNamespaces bool
@@ -34,7 +34,7 @@ type lookFlags struct {
 	namespace string
 }
 
-func (f *lookFlags) add(cmd *cobra.Command) {
+func (f *scopeFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringSliceVar(&f.names, "rules", rules.Names(), "the rules to run")
@@ -55,7 +55,7 @@ func (f *lookFlags) add(cmd *cobra.Command) {
 	clientcmd.BindOverrideFlags(&f.overrides, flags, connection)
 }
 
-func (f *lookFlags) check() (err error) {
+func (f *scopeFlags) check() (err error) {
 	f.rules, err = rules.Select(slices.DeleteFunc(slices.Clone(f.names), func(name string) bool { return slices.Contains(f.advisory, name) })...)
 	if err != nil {
 		return err
@@ -90,7 +90,7 @@ func (f *lookFlags) check() (err error) {
 }
 
 // noteScope says which rules -n has ruled out.
-func (a *app) noteScope(f *lookFlags) {
+func (a *app) noteScope(f *scopeFlags) {
 	var out []string
 	for _, r := range f.rules {
 		if f.namespace != "" && !r.Subject.API().Namespaced {
@@ -102,7 +102,7 @@ func (a *app) noteScope(f *lookFlags) {
 	}
 }
 
-func (f *lookFlags) clientConfig() clientcmd.ClientConfig {
+func (f *scopeFlags) clientConfig() clientcmd.ClientConfig {
 	loading := clientcmd.NewDefaultClientConfigLoadingRules()
 	loading.ExplicitPath = f.kubeconfig
 	loading.MigrationRules = nil // unwedge never writes a kubeconfig
@@ -110,13 +110,13 @@ func (f *lookFlags) clientConfig() clientcmd.ClientConfig {
 }
 
 // contextName is the kubeconfig's context that is in use, if there is one.
-func (f *lookFlags) contextName() string {
+func (f *scopeFlags) contextName() string {
 	config, _ := f.clientConfig().RawConfig() // connection reports a kubeconfig that cannot be read
 	return cmp.Or(f.overrides.CurrentContext, config.CurrentContext)
 }
 
 // connection is kubectl's, except that with no kubeconfig it does not try localhost:8080.
-func (f *lookFlags) connection() (*rest.Config, error) {
+func (f *scopeFlags) connection() (*rest.Config, error) {
 	config, err := f.clientConfig().ClientConfig()
 	switch {
 	case clientcmd.IsEmptyConfig(err):

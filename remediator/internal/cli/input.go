@@ -31,7 +31,7 @@ func (a *app) open(ctx context.Context, f *scanFlags) (input, error) {
 	if len(f.files) > 0 {
 		return a.readFiles(f), nil
 	}
-	config, err := f.look.connection()
+	config, err := f.scope.connection()
 	if err != nil {
 		return nil, err
 	}
@@ -39,8 +39,8 @@ func (a *app) open(ctx context.Context, f *scanFlags) (input, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := &clusterInput{Reader: cluster.Reader(ctx), ctx: ctx, cluster: cluster, host: config.Host, context: f.look.contextName()}
-	in.Namespace = f.look.namespace
+	in := &clusterInput{Reader: cluster.Reader(ctx), ctx: ctx, cluster: cluster, host: config.Host, context: f.scope.contextName()}
+	in.Namespace = f.scope.namespace
 	return in, nil
 }
 

@@ -18,7 +18,7 @@ import (
 )
 
 type runFlags struct {
-	look    lookFlags
+	scope   scopeFlags
 	repair  repairFlags
 	options controller.Options
 	elect   bool
@@ -47,12 +47,12 @@ func (a *app) runCommand() *cobra.Command {
 	flags.StringVar(&o.LeaseNamespace, "leader-election-namespace", "", "the Lease's namespace (default: -n, or the pod's or the kubeconfig's)")
 	flags.StringVar(&o.MetricsAddress, "metrics-bind-address", "127.0.0.1:8080", "where to serve /metrics; 0 for nowhere")
 	flags.StringVar(&o.ProbeAddress, "health-probe-bind-address", "127.0.0.1:8081", "where to serve /healthz and /readyz; 0 for nowhere")
-	f.look.add(cmd)
+	f.scope.add(cmd)
 	return cmd
 }
 
 func (f *runFlags) check() error {
-	if err := f.repair.check(&f.look); err != nil {
+	if err := f.repair.check(&f.scope); err != nil {
 		return err
 	}
 	o := &f.options
@@ -65,7 +65,7 @@ func (f *runFlags) check() error {
 		return fmt.Errorf("--keep-backups must be at least %.0fh: the breaker counts that far back", repair.BreakerWindow.Hours())
 	}
 	for _, name := range o.Repairing {
-		if !slices.Contains(f.look.names, name) {
+		if !slices.Contains(f.scope.names, name) {
 			return fmt.Errorf("--repair-rules names %q, which is not among --rules", name)
 		}
 	}
@@ -73,9 +73,9 @@ func (f *runFlags) check() error {
 	case !f.repair.options.Apply:
 		o.Repairing = nil
 	case o.Repairing == nil:
-		o.Repairing = f.look.names
+		o.Repairing = f.scope.names
 	}
-	o.Rules = f.look.rules
+	o.Rules = f.scope.rules
 	o.Repair = f.repair.options
 	return nil
 }
@@ -84,8 +84,8 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 	if err := f.check(); err != nil {
 		return err
 	}
-	a.noteScope(&f.look)
-	config, err := f.look.connection()
+	a.noteScope(&f.scope)
+	config, err := f.scope.connection()
 	if err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 	if !f.elect {
 		o.LeaseNamespace = ""
 	} else if o.LeaseNamespace == "" {
-		o.LeaseNamespace, _, err = f.look.clientConfig().Namespace()
+		o.LeaseNamespace, _, err = f.scope.clientConfig().Namespace()
 		if err != nil {
 			return err
 		}

@@ -17,7 +17,7 @@ import (
 
 // scanFlags are shared by scan and why.
 type scanFlags struct {
-	look     lookFlags
+	scope    scopeFlags
 	output   outputFlags
 	files    []string
 	complete bool
@@ -58,27 +58,27 @@ func (f *scanFlags) add(cmd *cobra.Command) {
 	flags.BoolVar(&f.complete, "complete", false, "the files hold every object of their kinds, so one that they lack does not exist")
 	flags.StringVar(&f.now, "now", "", "judge ages as of this RFC 3339 time, such as when the dump was made")
 	f.output.add(flags)
-	f.look.advisory = diagnosis.Names()
-	f.look.add(cmd)
+	f.scope.advisory = diagnosis.Names()
+	f.scope.add(cmd)
 }
 
 func (f *scanFlags) check(cmd *cobra.Command) (err error) {
-	if err := errors.Join(f.look.check(), f.output.check()); err != nil {
+	if err := errors.Join(f.scope.check(), f.output.check()); err != nil {
 		return err
 	}
 	f.diagnoses = diagnosis.Names()
 	if cmd.Flags().Changed("rules") {
-		f.narrowed = f.look.names
+		f.narrowed = f.scope.names
 		f.diagnoses = slices.DeleteFunc(f.diagnoses, func(name string) bool { return !slices.Contains(f.narrowed, name) })
 	}
 	if f.complete && len(f.files) == 0 {
 		return errors.New("--complete describes files, so it needs -f")
 	}
 	if f.now == "" {
-		f.look.options.Now = time.Now()
+		f.scope.options.Now = time.Now()
 		return nil
 	}
-	f.look.options.Now, err = time.Parse(time.RFC3339, f.now)
+	f.scope.options.Now, err = time.Parse(time.RFC3339, f.now)
 	if err != nil {
 		return fmt.Errorf("--now %q is not a time like 2026-01-31T09:30:00Z", f.now)
 	}
@@ -87,7 +87,7 @@ func (f *scanFlags) check(cmd *cobra.Command) (err error) {
 
 // wanted returns the kinds that the selected rules and diagnoses read.
 func (f *scanFlags) wanted() []objects.Kind {
-	kinds := rules.Kinds(f.look.rules...)
+	kinds := rules.Kinds(f.scope.rules...)
 	for _, d := range diagnosis.All() {
 		if slices.Contains(f.diagnoses, d.Name) {
 			kinds = append(kinds, d.Kinds()...)
@@ -100,10 +100,10 @@ func (f *scanFlags) wanted() []objects.Kind {
 
 // examined completes the account of what was read.
 func (f *scanFlags) examined(e *examined, in input, wanted []objects.Kind) *examined {
-	e.Namespace = f.look.namespace
+	e.Namespace = f.scope.namespace
 	e.Rules = f.narrowed
-	e.Now = f.look.options.Now.UTC().Truncate(time.Second)
-	e.MinAge = f.look.options.MinAge.String()
+	e.Now = f.scope.options.Now.UTC().Truncate(time.Second)
+	e.MinAge = f.scope.options.MinAge.String()
 	in.describe(e, wanted)
 	if f.now != "" {
 		e.newest = time.Time{}
@@ -121,15 +121,15 @@ func (a *app) refuse(f *scanFlags, e *examined, errs ...error) error {
 }
 
 func (a *app) scan(ctx context.Context, f *scanFlags) error {
-	a.noteScope(&f.look)
+	a.noteScope(&f.scope)
 	in, err := a.open(ctx, f)
 	if err != nil {
 		return a.refuse(f, nil, err)
 	}
 	if cluster, ok := in.(*clusterInput); ok {
-		cluster.Everywhere = f.look.namespace == ""
+		cluster.Everywhere = f.scope.namespace == ""
 	}
-	result := diagnosis.Scan(in, f.diagnoses, f.look.namespace, diagnosis.Options{Options: f.look.options, Rules: f.look.rules})
+	result := diagnosis.Scan(in, f.diagnoses, f.scope.namespace, diagnosis.Options{Options: f.scope.options, Rules: f.scope.rules})
 	if cluster, ok := in.(*clusterInput); ok {
 		result.Findings = cluster.withoutLeaving(result.Findings)
 	}
@@ -141,7 +141,7 @@ func (a *app) scan(ctx context.Context, f *scanFlags) error {
 	f.examined(e, in, f.wanted())
 	if len(result.Findings) > 0 {
 		a.status = exitStuck
-	} else if err := in.judgeable(f.look.namespace); err != nil {
+	} else if err := in.judgeable(f.scope.namespace); err != nil {
 		errs = append(errs, err)
 	}
 
@@ -150,13 +150,13 @@ func (a *app) scan(ctx context.Context, f *scanFlags) error {
 		findings := append([]diagnosis.Finding{}, result.Findings...)
 		return writeJSON(a.out, findingsDocument{Schema: findingsSchema, Findings: findings, Examined: e, Errors: messages(errs)})
 	}
-	t := a.text(f.look.options.Now, f.output.all)
+	t := a.text(f.scope.options.Now, f.output.all)
 	t.scan(result.Findings, e, len(errs) == 0 && !e.partial)
 	return t.flush()
 }
 
 // scanCluster runs only the rules, as fix does. It returns no cluster if it could not connect.
-func scanCluster(ctx context.Context, f *lookFlags) (*live.Cluster, []rules.Finding, []error) {
+func scanCluster(ctx context.Context, f *scopeFlags) (*live.Cluster, []rules.Finding, []error) {
 	config, err := f.connection()
 	if err != nil {
 		return nil, nil, []error{err}

@@ -16,32 +16,32 @@ type target struct {
 }
 
 // parseTargets also narrows the scan to what the targets need.
-func parseTargets(args []string, look *lookFlags) ([]target, error) {
+func parseTargets(args []string, scope *scopeFlags) ([]target, error) {
 	var targets []target
 	var needed []string
-	namespace := look.namespace
+	namespace := scope.namespace
 	for _, arg := range args {
 		word, name, _ := strings.Cut(arg, "/")
 		if name == "" || strings.Contains(name, "/") {
 			return nil, fmt.Errorf("%q is not KIND/NAME, as in resourceclaim/train-gpu-x7; give a namespace with -n", arg)
 		}
-		i := slices.IndexFunc(look.rules, func(r rules.Rule) bool { return names(word, r.Subject) })
+		i := slices.IndexFunc(scope.rules, func(r rules.Rule) bool { return names(word, r.Subject) })
 		if i < 0 {
 			var kinds []string
-			for _, r := range look.rules {
+			for _, r := range scope.rules {
 				kinds = append(kinds, strings.ToLower(string(r.Subject)))
 			}
 			return nil, fmt.Errorf("no selected rule repairs %q: the kinds are %s", word, strings.Join(kinds, ", "))
 		}
-		t := target{look.rules[i].Subject, namespace, name}
+		t := target{scope.rules[i].Subject, namespace, name}
 		if !t.kind.API().Namespaced {
-			t.namespace, look.namespace = "", "" // as kubectl does, ignore -n for these
+			t.namespace, scope.namespace = "", "" // as kubectl does, ignore -n for these
 		}
 		targets = append(targets, t)
-		needed = append(needed, look.rules[i].Name)
+		needed = append(needed, scope.rules[i].Name)
 	}
 	if len(targets) > 0 {
-		look.rules = slices.DeleteFunc(look.rules, func(r rules.Rule) bool { return !slices.Contains(needed, r.Name) })
+		scope.rules = slices.DeleteFunc(scope.rules, func(r rules.Rule) bool { return !slices.Contains(needed, r.Name) })
 	}
 	return targets, nil
 }

@@ -44,11 +44,11 @@ func (a *app) why(ctx context.Context, f *scanFlags, word, name string) error {
 		return a.refuse(f, nil, err)
 	}
 	errs := in.problems()
-	victim, err := find(in, word, f.look.namespace, name)
+	victim, err := find(in, word, f.scope.namespace, name)
 	if err != nil {
 		return a.refuse(f, f.examined(&examined{}, in, nil), append(errs, err)...)
 	}
-	answer := diagnosis.Why(in, victim, diagnosis.Options{Options: f.look.options, Rules: f.look.rules})
+	answer := diagnosis.Why(in, victim, diagnosis.Options{Options: f.scope.options, Rules: f.scope.rules})
 	e := f.examined(&examined{}, in, nil)
 	// -n only said where the victim is, and no other object was to be judged.
 	e.Namespace = ""
@@ -71,7 +71,7 @@ func (a *app) why(ctx context.Context, f *scanFlags, word, name string) error {
 	if f.output.format == "json" {
 		return writeJSON(a.out, findingsDocument{findingsSchema, findings, &answer, e, messages(errs)})
 	}
-	t := a.text(f.look.options.Now, f.output.all)
+	t := a.text(f.scope.options.Now, f.output.all)
 	t.chain(answer.Chain, "", "")
 	t.line("")
 	t.verdict(answer)

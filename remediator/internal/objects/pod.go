@@ -30,7 +30,7 @@ type Pod struct {
 	}
 	Status struct {
 		Phase, Reason, Message string
-		// Conditions are PodScheduled and an unfinished pod's Ready unless they hold, and DisruptionTarget if it does.
+		// Conditions are those that tell of trouble: PodScheduled and Ready unless they hold, and DisruptionTarget if it does.
 		Conditions Conditions
 		// Containers are those that are not ready, init containers first.
 		Containers []Container
@@ -224,7 +224,7 @@ func (p *Pod) keepStatus(status *writtenPodStatus) {
 	for _, c := range status.Conditions {
 		p.changed = Latest(p.changed, c.LastTransitionTime)
 		holds := c.Status == "True"
-		if !holds && (c.Type == "Ready" && !p.Finished() || c.Type == "PodScheduled") || holds && c.Type == "DisruptionTarget" {
+		if !holds && (c.Type == "Ready" && status.Phase != "Succeeded" || c.Type == "PodScheduled") || holds && c.Type == "DisruptionTarget" {
 			p.Status.Conditions = append(p.Status.Conditions, c)
 		}
 	}
