@@ -17,7 +17,7 @@ var _ = suite.Describe(stucknodeclaim.Scenario(), func(e suite.Evidence) {
 	claim := expectOutlivedItsNode(e, immutable)
 	Expect(claim.Spec.Resources.Requests).To(HaveKeyWithValue("memory", "3774144000"))
 	Expect(e.Timeline).To(ContainElement(And(HaveField("Client", "karpenter"), HaveField("Verb", "create"), HaveField("Resource", "nodeclaims"))))
-})
+}, suite.Diagnosed("NodeClaim/", "which Karpenter writes back as"))
 
 var _ = Describe("stuck-nodeclaim's other ways", Label("stuck-nodeclaim", "karpenter"), func() {
 	It("tests nothing with the requests in the other order, and says so", func(ctx SpecContext) {
@@ -35,7 +35,7 @@ var _ = Describe("stuck-nodeclaim's other ways", Label("stuck-nodeclaim", "karpe
 var _ = suite.Describe(legacynodeclaim.Scenario(), func(e suite.Evidence) {
 	claim := expectOutlivedItsNode(e, immutable)
 	Expect(claim.Spec.NodeClassRef).To(Equal(map[string]string{"name": e.Name}))
-})
+}, suite.Diagnosed("NodeClaim/", "matches the rule stuck-nodeclaim"))
 
 var _ = Describe("legacy-nodeclaim without validation ratcheting", Label("legacy-nodeclaim", "karpenter"), func() {
 	It("is not fixed by v1.0.2, but is still healed", func(ctx SpecContext) {

@@ -42,7 +42,7 @@ func expectZombie(e suite.Evidence) {
 	)))
 }
 
-var _ = suite.Describe(zombieclaim.Scenario(), expectZombie)
+var _ = suite.Describe(zombieclaim.Scenario(), expectZombie, suite.Diagnosed("Pod/b", "matches the rule zombie-claim"))
 
 var _ = Describe("zombie-claim's other ways", Label("zombie-claim", "kube-controller-manager"), func() {
 	It("gets stuck across a restart, unless fixed", func(ctx SpecContext) {
@@ -73,4 +73,4 @@ var _ = suite.Describe(doublerun.Scenario(), func(stuck suite.Evidence) {
 		}
 	}
 	Expect(phases).To(ConsistOf(corev1.PodSucceeded, corev1.PodPending))
-})
+}, suite.Diagnosed("Job/a", "may run a second time"))

@@ -19,7 +19,7 @@ import (
 var _ = suite.Describe(staleretry.Scenario(), func(stuck suite.Evidence) {
 	expectNeverRetried(stuck, 1)
 	Expect(stuck.Log).To(ContainSubstring("clearing admission: Operation cannot be fulfilled"))
-}, func(run *suite.Results) {
+}, suite.Diagnosed("Job/train", "matches the rule stale-retry"), func(run *suite.Results) {
 	It("has its stale write refused when fixed", Label("fixed"), func() {
 		Expect(run.Evidence(record.Fixed, record.Clean).Timeline).To(ContainElement(And(
 			HaveField("Witness", true), HaveField("Status", 409), HaveField("Held", BeNumerically(">", 0)),
@@ -28,7 +28,9 @@ var _ = suite.Describe(staleretry.Scenario(), func(stuck suite.Evidence) {
 	})
 })
 
-var _ = suite.Describe(secondretry.Scenario(), func(stuck suite.Evidence) { expectNeverRetried(stuck, 2) })
+var _ = suite.Describe(secondretry.Scenario(), func(stuck suite.Evidence) {
+	expectNeverRetried(stuck, 2)
+}, suite.Diagnosed("Job/train", "matches the rule stale-retry"))
 
 var _ = suite.Describe(forgottenpreemptor.Scenario(), func(stuck suite.Evidence) {
 	Expect(stuck.Log).To(ContainSubstring("Failed to preempt workloads"))
@@ -39,7 +41,7 @@ var _ = suite.Describe(forgottenpreemptor.Scenario(), func(stuck suite.Evidence)
 		}
 	}
 	Expect(running).To(ConsistOf("batch", HavePrefix("probe-")), "the urgent Job is overtaken")
-}, func(run *suite.Results) {
+}, suite.Diagnosed("Job/urgent", "none is being preempted"), func(run *suite.Results) {
 	It("writes the eviction again when fixed", Label("fixed"), func() {
 		var answers []int
 		for _, event := range run.Evidence(record.Fixed, record.Clean).Timeline {
@@ -62,7 +64,7 @@ var _ = suite.Describe(stuckclusterqueue.Scenario(), func(stuck suite.Evidence) 
 	Expect(stuck.Timeline).To(ContainElement(And(
 		HaveField("Fatal", true), HaveField("Resource", "workloads"), HaveField("Status", 404), HaveField("Held", BeNumerically(">", 0)),
 	)))
-})
+}, suite.Diagnosed("ClusterQueue/", "though no Workload has quota in it"))
 
 type workload struct {
 	Status struct {
