@@ -55,6 +55,8 @@ func explainHeldDevice(w *walk, claim *objects.Claim) *Step {
 			ended = append(ended, user.Name+", which has finished")
 			s.since = objects.Latest(s.since, pod.Changed())
 			s.allowUntil(w.after(pod.Changed(), prompt))
+		case pod.Spec.NodeName != "" && pod.Status.Phase == "Pending":
+			return fact(claim, "holds the device %s", devices[0]).because(w.explain(pod))
 		default:
 			return nil
 		}

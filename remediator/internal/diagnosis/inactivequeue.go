@@ -13,10 +13,27 @@ func inactiveQueue() Diagnosis {
 		Title:     "ClusterQueue admits nothing",
 		Finds:     "One of Kueue's ClusterQueues that is inactive, for want of a flavor, an admission check or a topology.",
 		LeftAlone: []string{"a queue that was stopped"},
-		Subject:   objects.KindClusterQueue,
-		Reads:     []objects.Kind{objects.KindCheck, objects.KindFlavor},
-		explain:   on(explainClusterQueue),
+		Reads:     []objects.Kind{objects.KindClusterQueue, objects.KindLocalQueue, objects.KindCheck, objects.KindFlavor},
+		explain:   explainQueue,
 	}
+}
+
+func explainQueue(w *walk, o objects.Object) *Step {
+	switch queue := o.(type) {
+	case *objects.ClusterQueue:
+		return explainClusterQueue(w, queue)
+	case *objects.LocalQueue:
+		c := queue.Status.Conditions.Get("Active")
+		if c.Status != "False" {
+			return nil
+		}
+		s := fact(queue, "is inactive%s", telling(c.Reason, c.Message)).lacks(w.unseen("", objects.KindClusterQueue)...)
+		if behind, presence := w.Get(objects.KindClusterQueue, "", queue.Spec.ClusterQueue); presence == objects.Present {
+			s.because(w.explain(behind))
+		}
+		return s
+	}
+	return nil
 }
 
 func explainClusterQueue(w *walk, queue *objects.ClusterQueue) *Step {

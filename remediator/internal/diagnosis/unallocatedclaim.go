@@ -44,8 +44,11 @@ func explainUnallocatedClaim(w *walk, claim *objects.Claim) *Step {
 		hopeless = hopeless && supply.none
 		idle = idle && supply.idle
 	}
+	if faults := w.fitOf(pods[i]).faults; len(faults) > 0 {
+		return s.asEvidence().because(faults...)
+	}
 	refusal := pods[i].Status.Conditions.Get("PodScheduled").Message
-	if idle && strings.Contains(refusal, "cannot allocate all claims") && len(w.fitOf(pods[i]).faults) == 0 && w.whole(objects.KindClaim, "") {
+	if idle && strings.Contains(refusal, "cannot allocate all claims") && w.whole(objects.KindClaim, "") {
 		return s.adds(", though none of the driver's devices is in use").suspect().
 			do("Compare the claim's selectors and count with the devices in the ResourceSlices: no one node may have what it asks for.")
 	}

@@ -171,7 +171,8 @@ func (p *Pod) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	p.Meta = written.Metadata
 	p.keepSpec(&written.Spec)
 	p.keepStatus(&written.Status)
-	if p.Status.Ready && !p.Deleting() {
+	// They date the end of a pod whose status does not.
+	if !p.Finished() {
 		p.ManagedFields = nil
 	}
 	return err

@@ -3,6 +3,7 @@ package objects
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 )
 
@@ -11,9 +12,10 @@ type Snapshot struct {
 	wanted     func(*Pod) bool
 	tables     map[Kind]*table
 	bystanders map[key]bystander
-	// Pods of one owner have the same labels and owners, which are kept once.
-	labels map[Map]Map
-	owners map[Owner][]Owner
+	// What the pods of one owner have alike is kept once.
+	texts      map[string]string
+	placements map[Owner]*Placement
+	owners     map[Owner][]Owner
 }
 
 type key struct{ namespace, name string }
@@ -40,7 +42,7 @@ type bystander struct{ uid, resourceVersion, node, phase string }
 func NewSnapshot(wanted func(*Pod) bool) *Snapshot {
 	return &Snapshot{
 		wanted: wanted, tables: map[Kind]*table{}, bystanders: map[key]bystander{},
-		labels: map[Map]Map{}, owners: map[Owner][]Owner{},
+		texts: map[string]string{}, placements: map[Owner]*Placement{}, owners: map[Owner][]Owner{},
 	}
 }
 
@@ -69,26 +71,38 @@ func (s *Snapshot) Add(o Object) {
 		s.bystanders[k] = bystander{m.UID, m.ResourceVersion, pod.Spec.NodeName, pod.Status.Phase}
 		return
 	}
-	if o.Kind() == KindPod {
-		s.share(m)
+	if pod, ok := o.(*Pod); ok {
+		s.share(pod)
 	}
 	t.objects[k] = o
 }
 
-func (s *Snapshot) share(m *Meta) {
-	if known, ok := s.labels[m.Labels]; ok {
-		m.Labels = known
-	} else {
-		s.labels[m.Labels] = m.Labels
+// share points the pod at an earlier pod's copy of whatever the two have alike.
+func (s *Snapshot) share(pod *Pod) {
+	pod.Labels.packed = first(s.texts, pod.Labels.packed, pod.Labels.packed)
+	for i, c := range pod.Status.Conditions {
+		pod.Status.Conditions[i].Message = first(s.texts, c.Message, c.Message)
 	}
-	if len(m.OwnerReferences) != 1 {
+	if len(pod.OwnerReferences) != 1 {
 		return
 	}
-	if known, ok := s.owners[m.OwnerReferences[0]]; ok {
-		m.OwnerReferences = known
-	} else {
-		s.owners[m.OwnerReferences[0]] = m.OwnerReferences
+	owner := pod.OwnerReferences[0]
+	pod.OwnerReferences = first(s.owners, owner, pod.OwnerReferences)
+	if pod.Spec.Placement == nil {
+		return
 	}
+	if sibling := first(s.placements, owner, pod.Spec.Placement); reflect.DeepEqual(sibling, pod.Spec.Placement) {
+		pod.Spec.Placement = sibling
+	}
+}
+
+// first returns the first value that was offered for the key.
+func first[K comparable, V any](known map[K]V, key K, value V) V {
+	if earlier, ok := known[key]; ok {
+		return earlier
+	}
+	known[key] = value
+	return value
 }
 
 // Kinds returns the kinds that have objects or are complete, in order.

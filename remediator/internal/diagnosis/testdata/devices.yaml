@@ -129,6 +129,7 @@
     - name: that has withdrawn the device
       finds: [unstarted-pod Pod/first confirmed]
       says: [no longer publishes]
+      why: ResourceClaim/first stuck
       objects:
         Pod/first: &creating {conditions: {Ready: False 9h-ago}, status: {phase: Pending, containerStatuses: [{state: {waiting: {reason: ContainerCreating}}}]}}
         ResourceSlice/a: {spec: {devices: [{name: gpu-1}]}}
@@ -143,6 +144,7 @@
     - name: that has lost its slice
       finds: [missing-slice Node/a suspected]
       says: [gpu.example.com, gpu-dra-kubelet-plugin-a]
+      why: ResourceClaim/next stuck
       objects:
         ResourceSlice/a: {spec: {nodeName: b, pool: {name: b}}}
         Node/b: {labels: {nvidia.com/gpu.present: "true"}}

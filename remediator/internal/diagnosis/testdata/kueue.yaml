@@ -77,7 +77,9 @@
     - name: whose admission check is inactive
       finds: [inactive-queue ClusterQueue/gpus confirmed]
       says: [AdmissionCheck capacity is not active, BadParametersRef]
+      why: LocalQueue/team stuck
       objects:
+        LocalQueue/team: {conditions: {Active: False 9h-ago ClusterQueueIsInactive}}
         Workload/next: null
         Job/next: null
         AdmissionCheck/capacity: {conditions: {Active: False 9h-ago BadParametersRef}}
