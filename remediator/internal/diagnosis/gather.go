@@ -136,7 +136,10 @@ type chain []*Step
 // mainChain follows each step's first cause.
 func (s *Step) mainChain() chain {
 	c := chain{s}
-	for len(s.next) > 0 && len(c) < maxDepth && !(s.overdue && s.next[0].leftover) {
+	for len(s.next) > 0 && len(c) < maxDepth {
+		if s.overdue && s.next[0].leftover {
+			break
+		}
 		s = s.next[0]
 		c = append(c, s)
 	}

@@ -73,7 +73,8 @@ func explainMissingSlice(w *walk, node *objects.Node) *Step {
 	peers, byDriver := w.publishers(w.peerKey(node))
 	var missing []string
 	for _, driver := range slices.Sorted(maps.Keys(byDriver)) {
-		if !slices.Contains(published, driver) && byDriver[driver]*2 >= peers-1 && !(strings.HasPrefix(driver, "gpu.") && advertisesGPUs(node)) {
+		byPlugin := strings.HasPrefix(driver, "gpu.") && advertisesGPUs(node)
+		if !slices.Contains(published, driver) && byDriver[driver]*2 >= peers-1 && !byPlugin {
 			missing = append(missing, driver)
 		}
 	}
