@@ -62,11 +62,12 @@ func (s Search) Run(ctx context.Context) error {
 
 // test runs one version and returns its verdict. A version that cannot be judged is inconclusive.
 func (s Search) test(ctx context.Context, request plan.Request) (reports.Verdict, error) {
+	version := request.Picks[candidateOf(request)].Text
+	resolved, err := s.Resolver.Resolve(ctx, request)
+	// An interrupt must leave the version untried, and not skipped.
 	if ctx.Err() != nil {
 		return reports.Inconclusive, nil
 	}
-	version := request.Picks[candidateOf(request)].Text
-	resolved, err := s.Resolver.Resolve(ctx, request)
 	if err != nil {
 		s.Runner.Say(fmt.Sprintf("skipping %s: %v", version, err))
 		planned, _ := s.Runner.Run.Case(request.ID)

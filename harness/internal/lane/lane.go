@@ -193,7 +193,7 @@ func (l *Lane) Diagnose(ctx context.Context) error {
 func (l *Lane) close() error {
 	err := l.host.close()
 	for _, program := range slices.Backward(slices.Concat(l.support, l.companions)) {
-		err = errors.Join(err, program.close())
+		err = errors.Join(err, program.Close())
 	}
 	if l.Proxy != nil {
 		err = errors.Join(err, l.Proxy.Close())

@@ -142,6 +142,11 @@ func TestWhatEachOutcomeLeavesForTheNextTrial(t *testing.T) {
 		g.Expect(w.since()).To(Equal(want), "after a trial that is %s", outcome)
 	}
 
+	loan.Subject().Stop()
+	seat.Leave(loan.End(t.Context(), record.Clean))
+	seat, loan = borrow(t, pool, "a")
+	g.Expect(w.since()).To(HaveExactElements("stop main", "stop main", "start main"), "after a clean trial that left it stopped")
+
 	g.Expect(loan.Upgrade(t.Context(), lane.Build{Binary: clusters.Binary{Version: "2"}})).To(Succeed())
 	g.Expect(w.since()).To(Equal([]string{"stop main", "start main2", "close main"}))
 	g.Expect(loan.End(t.Context(), record.Healed)).To(BeFalse(), "the lane has the wrong version now")

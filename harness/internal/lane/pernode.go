@@ -61,7 +61,7 @@ func (n nodeLoan) Upgrade(context.Context, Build) error {
 }
 
 func (n nodeLoan) End(ctx context.Context, outcome record.Outcome) bool {
-	if n.subject.close() != nil {
+	if n.subject.Close() != nil {
 		return false
 	}
 	if !wentWrong(outcome) {

@@ -54,6 +54,8 @@ type Program struct {
 	dir   string
 	token string
 	log   *logtail.Tail
+	// stopped is set from Stop until the next Start.
+	stopped atomic.Bool
 }
 
 func newLog() *logtail.Tail { return &logtail.Tail{Size: logSize} }
@@ -94,7 +96,7 @@ func (l *Lane) launch(ctx context.Context, subject clusters.Subject, build Build
 		return nil, err
 	}
 	if err := p.startAndListen(ctx); err != nil {
-		return nil, errors.Join(err, p.close())
+		return nil, errors.Join(err, p.Close())
 	}
 	return p, nil
 }
@@ -104,7 +106,28 @@ func (p *Program) Start(ctx context.Context) error {
 	defer p.reportWaiting("to get ready")()
 	ctx, cancel := context.WithTimeout(ctx, StartLimit)
 	defer cancel()
+	p.stopped.Store(false)
 	return p.Instance.Start(ctx)
+}
+
+// Stop kills the program without warning.
+func (p *Program) Stop() {
+	p.stopped.Store(true)
+	p.Instance.Stop()
+}
+
+// Failover returns the function that makes the program's other replica lead, or nil if it has none.
+func (p *Program) Failover() func(context.Context) error {
+	replicated, ok := p.Instance.(clusters.Replicated)
+	if !ok {
+		return nil
+	}
+	return func(ctx context.Context) error {
+		defer p.reportWaiting("to fail over")()
+		ctx, cancel := context.WithTimeout(ctx, StartLimit)
+		defer cancel()
+		return replicated.Failover(ctx)
+	}
 }
 
 // startAndListen also waits until the program has spoken through the proxy.
@@ -173,4 +196,5 @@ func (p *Program) Configuration() []byte {
 	return text
 }
 
-func (p *Program) close() error { return errors.Join(p.Instance.Close(), os.RemoveAll(p.dir)) }
+// Close ends the program and removes its files. Only its lane may call it.
+func (p *Program) Close() error { return errors.Join(p.Instance.Close(), os.RemoveAll(p.dir)) }

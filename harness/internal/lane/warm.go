@@ -38,10 +38,12 @@ func (h *warmHost) warmUp(ctx context.Context, build Build) error {
 }
 
 func (h *warmHost) lend(ctx context.Context, _ Request) (Loan, error) {
-	for _, program := range append(slices.Clone(h.lane.companions), h.Subject()) {
+	subjects := append(slices.Clone(h.lane.companions), h.Subject())
+	for _, program := range slices.Concat(subjects, h.lane.support) {
+		mustStart := program.stopped.Load() || h.needsRestart && slices.Contains(subjects, program)
 		// One that died between two trials is not replaced out of sight: this trial finds it dead and says so.
-		if h.needsRestart && program.Err() == nil {
-			program.Instance.Stop()
+		if mustStart && program.Err() == nil {
+			program.Stop()
 			if err := program.startAndListen(ctx); err != nil {
 				return nil, err
 			}
@@ -54,7 +56,7 @@ func (h *warmHost) lend(ctx context.Context, _ Request) (Loan, error) {
 
 func (h *warmHost) close() error {
 	if subject := h.Subject(); subject != nil {
-		return subject.close()
+		return subject.Close()
 	}
 	return nil
 }
@@ -68,13 +70,13 @@ func (*warmHost) Concerns(_, _ string) bool { return true }
 func (h *warmHost) Upgrade(ctx context.Context, build Build) error {
 	h.upgraded = true
 	old := h.Subject()
-	old.Instance.Stop()
+	old.Stop()
 	subject, err := h.lane.launch(ctx, h.lane.config.Scenario.Subject, build, old.log)
 	if err != nil {
 		return err
 	}
 	h.subject.Store(subject)
-	return old.close()
+	return old.Close()
 }
 
 func (h *warmHost) End(_ context.Context, outcome record.Outcome) bool {

@@ -34,6 +34,8 @@ type invariantWatch struct {
 	history   history
 	// harm is the first breach that finish has not yet returned.
 	harm string
+	// broken says that the last state to be checked was a breach.
+	broken bool
 }
 
 func watchInvariant(ctx context.Context, s *stage.Stage, invariant harness.Invariant) (*invariantWatch, error) {
@@ -94,29 +96,32 @@ func (w *invariantWatch) record(watcher watch.Interface) error {
 }
 
 // check returns the first breach among the changes that have come in.
-func (w *invariantWatch) check(ctx context.Context) (harm string, err error) {
-	if w.harm != "" {
-		return w.harm, nil
-	}
+func (w *invariantWatch) check(ctx context.Context) (string, error) {
 	for revision, objects := range w.history.unchecked() {
 		harm, err := w.evaluate(objects)
-		if harm == "" && err == nil {
-			continue
-		}
-		// A watch that lags can make up a state that never was, so etcd has the last word.
-		exact, listErr := w.listAt(ctx, revision)
-		switch {
-		case listErr == nil:
-			harm, err = w.evaluate(exact)
-		case !apierrors.IsResourceExpired(listErr):
-			return "", fmt.Errorf("the oracle could not read revision %d: %w", revision, listErr)
-		}
-		if harm != "" || err != nil {
+		isNews := w.harm == "" && (err != nil || harm != "" && !w.broken)
+		if isNews {
+			if harm, err = w.evaluateAt(ctx, revision, objects); err != nil {
+				return "", err
+			}
 			w.harm = harm
-			return harm, err
 		}
+		w.broken = harm != ""
 	}
-	return "", nil
+	return w.harm, nil
+}
+
+// evaluateAt lets etcd have the last word, since a watch that lags can make up a state that never was.
+func (w *invariantWatch) evaluateAt(ctx context.Context, revision uint64, watched []unstructured.Unstructured) (string, error) {
+	exact, err := w.listAt(ctx, revision)
+	switch {
+	case apierrors.IsResourceExpired(err):
+		// That is minutes ago, and every watch has caught up since.
+		return w.evaluate(watched)
+	case err != nil:
+		return "", fmt.Errorf("the oracle could not read revision %d: %w", revision, err)
+	}
+	return w.evaluate(exact)
 }
 
 func (w *invariantWatch) evaluate(objects []unstructured.Unstructured) (string, error) {
@@ -143,7 +148,7 @@ func (w *invariantWatch) listAt(ctx context.Context, revision uint64) ([]unstruc
 	return objects, nil
 }
 
-// finish checks every change up to now. A later call speaks only of later changes.
+// finish checks every change up to now. A later call speaks only of breaches that begin later.
 func (w *invariantWatch) finish(ctx context.Context) (string, error) {
 	for kind, resource := range w.resources {
 		if err := w.catchUp(ctx, kind, resource); err != nil {
@@ -152,7 +157,6 @@ func (w *invariantWatch) finish(ctx context.Context) (string, error) {
 	}
 	harm, err := w.check(ctx)
 	w.harm = ""
-	w.history.unchecked()
 	return harm, err
 }
 

@@ -19,6 +19,8 @@ const (
 	// machine that is too busy for its subjects, and a pause of the whole machine
 	// counts as one look.
 	settleLooks = 10
+	// maxLateLooks is how many looks past the deadline a victim gets whose shape does not hold.
+	maxLateLooks = 3
 	// A victim that is through is looked at again once the subjects have been quiet this long.
 	briefQuiet = 250 * time.Millisecond
 	// busyAllowance is how much longer than the quiet itself a subject that never falls quiet is waited for.
@@ -29,8 +31,8 @@ const (
 type Schedule interface {
 	// Ended is closed once nothing is held back any more.
 	Ended() <-chan struct{}
-	// Hurry says that traffic which has not come by now is not worth a long wait.
-	Hurry()
+	// Finish waits for the schedule's end and its witness, but not long for traffic that has yet to come.
+	Finish(ctx context.Context)
 }
 
 // Judge watches one trial.
@@ -59,20 +61,21 @@ func (j *Judge) Start(ctx context.Context) (err error) {
 // stays so, or the stuck shape has settled, or the victim has waited in another
 // shape for the whole deadline. It returns sooner once the invariant is broken.
 func (j *Judge) Await(ctx context.Context) (sight harness.Sight, err error) {
-	err = j.Stage.Poll(ctx, j.Oracle.Deadline, func(overdue bool) (bool, error) {
-		if sight, err = j.lookAtVictim(ctx); err != nil {
-			return false, err
-		}
-		switch {
-		case sight.IsThrough():
-			sight, err = j.confirm(ctx)
-			return sight.IsThrough(), err
-		case sight.IsStuck() && j.scheduleEnded():
-			sight, err = j.settle(ctx)
-			return sight.IsStuck(), err
+	lateLooks := 0
+	err = j.Stage.Poll(ctx, j.Oracle.Deadline, func(overdue bool) (believed bool, err error) {
+		if sight, believed, err = j.lookAndConfirm(ctx); believed || err != nil {
+			return true, err
 		}
 		harm, err := j.harmSoFar(ctx)
-		return harm != "" || overdue && !sight.IsStuck(), err
+		if overdue {
+			lateLooks++
+		}
+		isWaiting := !sight.IsStuck() && !sight.IsThrough()
+		if !isWaiting && lateLooks >= maxLateLooks {
+			sight = harness.Waiting("it keeps changing, and last %s", sight)
+			return true, err
+		}
+		return isWaiting && (harm != "" || overdue), err
 	})
 	if err != nil || !sight.IsThrough() || j.Undisturbed == nil {
 		return sight, err
@@ -87,7 +90,7 @@ func (j *Judge) AwaitRecovery(ctx context.Context, limit time.Duration) (sight h
 		sight, err = j.lookAtVictim(ctx)
 		if err == nil && sight.IsThrough() {
 			through = time.Now()
-			sight, err = j.confirm(ctx)
+			sight, err = j.lookWhenQuiet(ctx)
 		}
 		return sight.IsThrough() || overdue, err
 	})
@@ -97,14 +100,24 @@ func (j *Judge) AwaitRecovery(ctx context.Context, limit time.Duration) (sight h
 	return sight, through, err
 }
 
-// confirm looks again once the schedule has ended and the subjects are quiet.
-// Until then, something that was held back could still undo the victim's success.
-func (j *Judge) confirm(ctx context.Context) (harness.Sight, error) {
-	j.Schedule.Hurry()
-	select {
-	case <-j.Schedule.Ended():
-	case <-ctx.Done():
+// lookAndConfirm takes a look, and puts a sight that could end the trial to the test.
+func (j *Judge) lookAndConfirm(ctx context.Context) (sight harness.Sight, believed bool, err error) {
+	sight, err = j.lookAtVictim(ctx)
+	switch {
+	case err != nil:
+	case sight.IsThrough():
+		// Something that is held back, or the retry that is the witness, could still undo the victim's success.
+		j.Schedule.Finish(ctx)
+		sight, err = j.lookWhenQuiet(ctx)
+		believed = sight.IsThrough()
+	case sight.IsStuck() && j.scheduleEnded():
+		sight, err = j.settle(ctx)
+		believed = sight.IsStuck()
 	}
+	return sight, believed, err
+}
+
+func (j *Judge) lookWhenQuiet(ctx context.Context) (harness.Sight, error) {
 	if err := j.waitForQuiet(ctx, briefQuiet); err != nil {
 		return harness.Sight{}, err
 	}
@@ -194,7 +207,7 @@ func (j *Judge) harmSoFar(ctx context.Context) (string, error) {
 	return j.invariant.check(ctx)
 }
 
-// Harm returns the first breach of the invariant since the last call, or "".
+// Harm returns the first breach of the invariant that began since the last call, or "".
 func (j *Judge) Harm(ctx context.Context) (string, error) {
 	if j.invariant == nil {
 		return "", nil

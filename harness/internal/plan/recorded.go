@@ -92,6 +92,11 @@ func Resumed(builtIn []harness.Scenario, c record.Case, setups []record.Setup, t
 		if setup.Case != c.ID || setup.CannotRun != "" {
 			continue
 		}
+		// Its set-up is all that such an arm will ever have, and it may name no binary.
+		if setup.NotApplicable != "" {
+			r.Arms = slices.DeleteFunc(slices.Clone(r.Arms), func(arm record.Arm) bool { return arm == setup.Arm })
+			continue
+		}
 		planes[setup.Kubernetes] = true
 		for role, binary := range recordedBinaries(setup) {
 			r.Picks[role] = Ref{Recorded: binary}
@@ -104,8 +109,9 @@ func Resumed(builtIn []harness.Scenario, c record.Case, setups []record.Setup, t
 			return r, fmt.Errorf("%s: the recorded control plane %q is no version of Kubernetes", c.ID, r.Kubernetes)
 		}
 	}
-	for _, arm := range c.Arms {
-		if !r.Picks.Has(arm) && (c.Chosen || arm == record.Candidate) {
+	for _, arm := range r.Arms {
+		// A file's own paths start at its folder, which the journal does not know.
+		if !r.Picks.Has(arm) && (c.Chosen || arm == record.Candidate || !r.BuiltIn) {
 			return r, fmt.Errorf("the run ended before it had the binaries of %s's %s arm: repeat its whole command with --resume", c.ID, arm)
 		}
 	}

@@ -48,3 +48,11 @@ func TestResumingDoesNotGuessWhatTheUserChose(t *testing.T) {
 	_, err = Resumed(builtIn(), c, nil, false)
 	g.Expect(err).To(MatchError(ContainSubstring("repeat its whole command")))
 }
+
+func TestResumingLeavesOutAnArmThatDoesNotApply(t *testing.T) {
+	g := NewWithT(t)
+	c := record.Case{ID: "race", Scenario: "race", Arms: []record.Arm{record.Unfixed, record.Upgraded}}
+	request, err := Resumed(builtIn(), c, []record.Setup{{Case: "race", Arm: record.Upgraded, NotApplicable: "no fix"}}, false)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(request.Arms).To(Equal([]record.Arm{record.Unfixed}))
+}

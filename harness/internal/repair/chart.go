@@ -57,7 +57,9 @@ type chartSession struct {
 	uninstall func()
 }
 
-func (s chartSession) Poll(ctx context.Context) ([]string, error) {
+func (chartSession) Pass(context.Context) {}
+
+func (s chartSession) Repairs(ctx context.Context) ([]string, error) {
 	repairs, err := s.unwedge.Repairs(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("reading the remediator's repairs: %w", err)

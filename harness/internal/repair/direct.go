@@ -41,15 +41,17 @@ func (Direct) Begin(ctx context.Context, target Target) (Session, error) {
 type directSession struct {
 	Target
 	config  *rest.Config
+	repairs []string
 	failure error
 }
 
-func (s *directSession) Poll(ctx context.Context) (repairs []string, err error) {
+func (s *directSession) Pass(ctx context.Context) {
 	only := func(_, namespace, name string) bool { return s.Loan.Concerns(namespace, name) }
 	// A failed pass is the remediator's failure and not the test bed's, so it is no error here.
-	repairs, s.failure = s.Remediator.Repair(ctx, s.config, s.Rule, filepath.Join(s.Lane.Dir, "backups"), only)
-	return repairs, nil
+	s.repairs, s.failure = s.Remediator.Repair(ctx, s.config, s.Rule, filepath.Join(s.Lane.Dir, "backups"), only)
 }
+
+func (s *directSession) Repairs(context.Context) ([]string, error) { return s.repairs, nil }
 
 func (s *directSession) Complaint(context.Context) string {
 	if s.failure == nil {

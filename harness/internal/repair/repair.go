@@ -28,9 +28,11 @@ type Target struct {
 
 // Session is a remediator at work.
 type Session interface {
-	// Poll returns a line for each repair that has been made. Once there is one,
+	// Pass has the remediator make one pass, unless it keeps its own time.
+	Pass(ctx context.Context)
+	// Repairs returns a line for each repair that has been made. Once there is one,
 	// the remediator stops: a state that needs a second repair was not healed by the first.
-	Poll(ctx context.Context) (repairs []string, err error)
+	Repairs(ctx context.Context) ([]string, error)
 	// Complaint says what kept the remediator from repairing, as far as it has told.
 	Complaint(ctx context.Context) string
 	// Close returns once the remediator can no longer act.

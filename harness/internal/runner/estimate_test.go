@@ -26,3 +26,11 @@ func TestEstimate(t *testing.T) {
 	g.Expect(describe(record.Run{For: time.Hour, Shards: 1})).To(Equal("10 trials after 11m0s, and about 59m0s to go"))
 	g.Expect(describe(record.Run{Trials: 20, Enough: 18, Shards: 1})).To(HaveSuffix("at most about 3m0s to go"))
 }
+
+func TestTimeSpentDoesNotDependOnTheOrderOfTrials(t *testing.T) {
+	at := func(seconds int64) record.Trial {
+		return record.Trial{Started: time.Unix(seconds, 0), Took: 10 * time.Second}
+	}
+	// The first trial is allowed half a minute for its lane's start, and so is the one after a pause.
+	NewWithT(t).Expect(timeSpent([]record.Trial{at(20), at(5000), at(0), at(10)})).To(Equal(100 * time.Second))
+}

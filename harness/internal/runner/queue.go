@@ -136,8 +136,9 @@ func (q *queue) nextRound(t *turn, now time.Time) (round int, ok bool) {
 	defer q.mu.Unlock()
 	left := q.roundsLeft(t.series, now)
 	pastLimits := t.rounds >= maxRoundsPerWorker || t.rounds > 0 && now.After(t.until)
-	// A case's last rounds would not pay for fresh lanes, so the limits give way for them.
-	if left == 0 || pastLimits && left > t.workers*minRoundsPerWorker {
+	// A case's last rounds would not pay for fresh lanes, so the limits give way for them, unless time is shared.
+	nearEnd := q.run.For == 0 && left <= t.workers*minRoundsPerWorker
+	if left == 0 || pastLimits && !nearEnd {
 		return 0, false
 	}
 	round = t.nextRound

@@ -13,12 +13,12 @@ const longestGap = 30 * time.Second
 
 // timeSpent adds up the time in which trials were running, or about to.
 func timeSpent(done []record.Trial) (spent time.Duration) {
+	end := func(t record.Trial) time.Time { return t.Started.Add(t.Took) }
+	byEnd := func(a, b record.Trial) int { return end(a).Compare(end(b)) }
 	var reached time.Time
-	for _, t := range done { // The journal has them in the order in which they ended.
-		if ended := t.Started.Add(t.Took); ended.After(reached) {
-			spent += min(ended.Sub(reached), t.Took+longestGap)
-			reached = ended
-		}
+	for _, t := range slices.SortedFunc(slices.Values(done), byEnd) {
+		spent += min(end(t).Sub(reached), t.Took+longestGap)
+		reached = end(t)
 	}
 	return spent
 }

@@ -7,7 +7,6 @@ import (
 
 	"k8s.io/client-go/dynamic"
 
-	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/harness/internal/lane"
 	"github.com/wedge-k8s/wedge/harness/internal/stage"
 	"github.com/wedge-k8s/wedge/harness/proxy"
@@ -29,6 +28,8 @@ type playback struct {
 
 	witness   []*proxy.Message
 	witnessed bool
+	// untested is what checkWitness said in the last call of Finish.
+	untested *string
 }
 
 func newPlayback(s *stage.Stage, script *schedule.Schedule, programs func() []*lane.Program) *playback {
@@ -71,11 +72,7 @@ func (p *playback) world() (schedule.World, error) {
 	}
 	subjects := map[string]schedule.Subject{}
 	for _, program := range p.programs() {
-		subject := schedule.Subject{Stop: program.Instance.Stop, Start: program.Start}
-		if replicated, ok := program.Instance.(clusters.Replicated); ok {
-			subject.Failover = replicated.Failover
-		}
-		subjects[program.Name] = subject
+		subjects[program.Name] = schedule.Subject{Stop: program.Stop, Start: program.Start, Failover: program.Failover()}
 	}
 	return schedule.World{
 		Touch:    func(ctx context.Context, m *proxy.Message) error { return stage.Touch(ctx, toucher, m) },
@@ -88,14 +85,23 @@ func (p *playback) world() (schedule.World, error) {
 // Ended implements [oracle.Schedule].
 func (p *playback) Ended() <-chan struct{} { return p.ended }
 
-// Hurry implements [oracle.Schedule].
-func (p *playback) Hurry() {
+// Finish implements [oracle.Schedule].
+func (p *playback) Finish(ctx context.Context) {
 	if p.player != nil {
 		p.player.Hurry()
 	}
+	p.untested = new(p.checkWitness(ctx))
 }
 
-// checkWitness waits for the schedule's end, and says what keeps it from showing that the subject met the race.
+// whyUntested says what keeps the trial from showing that the subject met the
+// race. After Finish, a witness that comes later than the judge's last look does not count.
+func (p *playback) whyUntested(ctx context.Context) string {
+	if p.untested != nil {
+		return *p.untested
+	}
+	return p.checkWitness(ctx)
+}
+
 func (p *playback) checkWitness(ctx context.Context) (untested string) {
 	<-p.ended
 	switch {

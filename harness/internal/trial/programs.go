@@ -25,7 +25,7 @@ func (t *trial) programs() []*lane.Program { return append(t.subjects(), t.lane.
 func (t *trial) instance(name string) clusters.Instance {
 	for _, program := range t.programs() {
 		if program.Name == name {
-			return program.Instance
+			return program
 		}
 	}
 	return nil

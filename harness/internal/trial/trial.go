@@ -94,7 +94,7 @@ func (t *trial) play(ctx context.Context) (err error) {
 	if failure != nil || err != nil {
 		return cmp.Or(failure, err)
 	}
-	t.facts.untested = t.playback.checkWitness(ctx)
+	t.facts.untested = t.playback.whyUntested(ctx)
 	if t.spec.WaitForRetries {
 		if err := t.judge.WaitForRetries(ctx); err != nil {
 			return err
@@ -127,12 +127,15 @@ func (t *trial) remediate(ctx context.Context) error {
 	giveUp := time.Now().Add(scenario.Oracle.Deadline)
 	for {
 		pass := time.Now()
-		// The look comes first, so that a victim that is through with no repair after it really needed none.
 		sight, err := t.judge.Look(ctx)
 		if err != nil {
 			return err
 		}
-		if t.result.Repairs, err = session.Poll(ctx); err != nil {
+		// A victim that got through by itself must not be credited to a repair of what was left over.
+		if !sight.IsThrough() {
+			session.Pass(ctx)
+		}
+		if t.result.Repairs, err = session.Repairs(ctx); err != nil {
 			return err
 		}
 		if len(t.result.Repairs) > 0 {
@@ -173,10 +176,7 @@ func (t *trial) awaitRecovery(ctx context.Context, repaired time.Time, limit tim
 	if sight.IsThrough() {
 		t.result.Heal = through.Sub(repaired)
 	}
-	// An invariant that the bug had broken may stay so for a moment, which is not the repair's doing.
-	if t.facts.harm == "" {
-		t.facts.repair.harm, err = t.judge.Harm(ctx)
-	}
+	t.facts.repair.harm, err = t.judge.Harm(ctx)
 	return err
 }
 
