@@ -35,6 +35,17 @@ type Subject struct {
 	// Helpers are functions that run in a child copy of the running executable,
 	// by name. Each returns its exit status.
 	Helpers map[string]func(args []string) int
+	// With, if set, returns the subject as a user's stack runs it. Its error begins with
+	// the key that it cannot take, as in "config: …". Without it, a stack can give only arguments.
+	With func(Overrides) (Subject, error)
+}
+
+// Overrides are a user's settings for a subject, which go over a scenario's.
+type Overrides struct {
+	FeatureGates map[string]bool
+	// Config is a JSON merge patch of the subject's configuration file.
+	Config map[string]any
+	Args   []string
 }
 
 // Site is where a subject is to run.

@@ -20,14 +20,23 @@ type builtin struct {
 	make func(Settings) clusters.Subject
 	// takes names the settings that it has a use for, beyond those that every subject has.
 	takes []string
+	// A stack may not set ownFlags or ownConfig, which are wedge's, nor turn on a feature gate of staysOff.
+	ownFlags, ownConfig, staysOff []string
 }
 
 func builtins() map[string]builtin {
+	componentFlags := []string{"--config", "--controllers", "--leader-elect", "--secure-port", "--bind-address"}
 	return map[string]builtin{
-		"karpenter":               {make: karpenter},
-		"kube-controller-manager": {make: controllerManager, takes: []string{"controllers"}},
-		"kube-scheduler":          {make: scheduler, takes: []string{"config"}},
-		"kueue":                   {make: kueue, takes: []string{"config", "integrations"}},
+		"karpenter":               {make: karpenter, ownFlags: []string{"--health-probe-port", "--metrics-port", "--disable-leader-election"}},
+		"kube-controller-manager": {make: controllerManager, takes: []string{"controllers"}, ownFlags: componentFlags},
+		"kube-scheduler": {
+			make: scheduler, takes: []string{"config"},
+			ownFlags: componentFlags, ownConfig: []string{"clientConnection", "leaderElection"},
+		},
+		"kueue": {
+			make: kueue, takes: []string{"config", "integrations"},
+			ownFlags: []string{"--config"}, ownConfig: kueueOwnKeys(), staysOff: []string{kueueVisibility},
+		},
 	}
 }
 

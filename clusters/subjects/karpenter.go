@@ -26,6 +26,7 @@ func karpenter(settings Settings) clusters.Subject {
 	return clusters.Subject{
 		Program: program,
 		Helpers: Helpers(),
+		With:    overridable(program.Name, settings),
 		Install: func(ctx context.Context, site clusters.Site) (clusters.Instance, error) {
 			gates, args, err := settings.gatesAndArgs(site.Args)
 			if err != nil {

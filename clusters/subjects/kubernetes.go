@@ -35,6 +35,7 @@ func controllerManager(settings Settings) clusters.Subject {
 		Program:  binaries.Kubernetes(name),
 		Skew:     1,
 		Replaces: controllers,
+		With:     overridable(name, settings),
 		Inotify:  settings.replicas(),
 		Install: func(ctx context.Context, site clusters.Site) (clusters.Instance, error) {
 			in, err := component(name, settings, site)
@@ -64,6 +65,7 @@ func scheduler(settings Settings) clusters.Subject {
 		Program:  binaries.Kubernetes(name),
 		Skew:     1,
 		Replaces: []string{name},
+		With:     overridable(name, settings),
 		Install: func(ctx context.Context, site clusters.Site) (clusters.Instance, error) {
 			in, err := component(name, settings, site)
 			if err != nil {

@@ -26,6 +26,8 @@ const (
 	certDirSince = "v0.12.3"
 	// Unless it manages its own certificates, Kueue insists on one in metricsCertDir.
 	metricsCertDir = "/etc/kueue/metrics/certs"
+	// kueueVisibility stays off: its server listens on a fixed port of every interface, and nothing here calls it.
+	kueueVisibility = "VisibilityOnDemand"
 )
 
 // kueueOwnConfig is the part of Kueue's configuration that no setting changes.
@@ -38,6 +40,14 @@ webhook: {host: 127.0.0.1, port: {{port "webhook"}}, certDir: '{{certDir}}'}
 leaderElection: {leaderElect: %t, resourceNamespace: kueue-system, resourceName: kueue}
 internalCertManagement: {enable: %t}
 `
+
+func kueueOwnKeys() (keys []string) {
+	for line := range strings.Lines(kueueOwnConfig) {
+		key, _, _ := strings.Cut(line, ":")
+		keys = append(keys, key)
+	}
+	return keys
+}
 
 // Kueue is Kueue's manager with its webhooks, for batch Jobs. It uses
 // ProvisioningRequests if their CRD is there before it starts.
@@ -57,6 +67,7 @@ func kueue(settings Settings) clusters.Subject {
 		},
 		Inotify: managerInotify * settings.replicas(),
 		Helpers: Helpers(),
+		With:    overridable("kueue", settings),
 		Install: func(ctx context.Context, site clusters.Site) (clusters.Instance, error) {
 			return installKueue(ctx, site, settings, canConfine())
 		},
@@ -121,17 +132,14 @@ func mergeKueueConfig(site clusters.Site, config map[string]any, gates map[strin
 	if err != nil {
 		return nil, err
 	}
-	// The visibility server listens on a fixed port of every interface, and nothing here calls it.
-	const visibility = "VisibilityOnDemand"
-	if gates[visibility] {
-		logTo(site, "the feature gate %s stays off", visibility)
+	if gates[kueueVisibility] {
+		logTo(site, "the feature gate %s stays off", kueueVisibility)
 	}
-	gates[visibility] = false
+	gates[kueueVisibility] = false
 
 	defaults := map[string]any{"clientConnection": map[string]int{"qps": 500, "burst": 500}}
 	overrides := map[string]any{"featureGates": gates, "integrations": map[string]any{"frameworks": frameworks}}
-	for line := range strings.Lines(kueueOwnConfig) {
-		key, _, _ := strings.Cut(line, ":")
+	for _, key := range kueueOwnKeys() {
 		overrides[key] = nil
 	}
 	return mergeConfig(upstream, defaults, config, overrides)

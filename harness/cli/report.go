@@ -19,6 +19,7 @@ func reportCommand() *cobra.Command {
 		Short: "Judge a recorded run, merging its shards",
 		Example: `  wedge report tonight -o markdown
   wedge report shard-0 shard-1 --baseline nights --out merged
+  wedge report target --baseline today
   wedge report tonight -o junit > junit.xml`,
 		Args: func(_ *cobra.Command, dirs []string) error {
 			if len(dirs) == 0 {
@@ -28,7 +29,7 @@ func reportCommand() *cobra.Command {
 		},
 	}
 	format := cmd.Flags().StringP("output", "o", "text", strings.Join(reports.Formats(), ", "))
-	baselines := cmd.Flags().StringArray("baseline", nil, "the `folder` of an earlier run to compare with, or a folder of many; two or more are tested for a trend")
+	baselines := cmd.Flags().StringArray("baseline", nil, "the `folder` of an earlier run to compare with, or a folder of many; two or more are tested for a trend, and two qualifications show what an upgrade fixes and brings")
 	out := cmd.Flags().String("out", "", "also leave report.json and report.html in this `folder`")
 	expect := cmd.Flags().StringArray("expect", nil, "accept a verdict, as `SCENARIO=VERDICT`")
 	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(reports.Formats(), cobra.ShellCompDirectiveNoFileComp))

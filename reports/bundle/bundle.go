@@ -24,7 +24,8 @@ type Bundle struct {
 	// may name any program: run it only if the user trusts it, or if a built-in
 	// scenario has that digest. File.BuiltIn is only the sender's word.
 	Case record.Case `json:"case"`
-	// Setup has no Args and no Others. A binary's Version is a release, a commit
+	// Setup has no Args, no Others, and of its Settings only the feature gates.
+	// A binary's Version is a release, a commit
 	// or "stand-in". It is blank where the scenario is to say what runs, unless
 	// Needs asks the user.
 	Setup record.Setup `json:"setup"`

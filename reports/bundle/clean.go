@@ -38,6 +38,7 @@ func cleanRecords(b Bundle) (Bundle, error) {
 	b.Case.File = nil
 	b.Case.SubjectArgs = redact.Arguments(b.Case.SubjectArgs)
 	b.Setup.Args = redact.Arguments(b.Setup.Args)
+	b.Setup.Settings = redact.AllSettings(b.Setup.Settings)
 	data, err := json.Marshal(b)
 	if err != nil {
 		return Bundle{}, err

@@ -94,6 +94,9 @@ func (p *post) steps() {
 	for _, name := range slices.Sorted(maps.Keys(t.Parameters)) {
 		p.say("\nParameter %s was %s.\n", name, t.Parameters[name])
 	}
+	if len(p.programs.Settings) > 0 {
+		p.say("\nThe trial had the settings of %s. A replay sets only the feature gates.\n", p.programs.Configured())
+	}
 	if p.Setup.Mitigation != "" {
 		p.say("\nThe trial applied a mitigation: %s.\n", strings.TrimSuffix(p.Setup.Mitigation, "."))
 	}

@@ -3,6 +3,7 @@ package bundle
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -53,6 +54,7 @@ func (b *Bundle) vet() error {
 	if args := b.Case.SubjectArgs; len(args) > 0 {
 		b.Warnings = append(b.Warnings, fmt.Sprintf("the bundle's subject ran with the arguments %.200q, which are left out: --subject-arg passes those that you trust", args))
 	}
+	b.keepOnlyGates()
 	subject := b.Setup.Subject
 	b.Setup, b.Needs = b.runnable()
 	if !fetchable(subject) && b.namedByFile() {
@@ -68,6 +70,17 @@ func (b *Bundle) vet() error {
 	b.Trial.Case = b.Case.ID
 	b.makePrintable()
 	return nil
+}
+
+// keepOnlyGates leaves out a stack's configuration and arguments, which could name files and addresses.
+func (b *Bundle) keepOnlyGates() {
+	for _, name := range slices.Sorted(maps.Keys(b.Setup.Settings)) {
+		settings := b.Setup.Settings[name]
+		if rest := (record.Settings{Config: settings.Config, Args: settings.Args}); !rest.Empty() {
+			b.Warnings = append(b.Warnings, fmt.Sprintf("the bundle's %s ran with %.200q, which is left out: `wedge qualify --stack` takes the settings that you trust", name, verdict.Describe(rest)))
+		}
+		b.Setup.Settings[name] = record.Settings{FeatureGates: settings.FeatureGates}
+	}
 }
 
 func (b *Bundle) check() error {
@@ -92,6 +105,13 @@ func (b *Bundle) check() error {
 		for name, value := range values {
 			if !plainName.MatchString(name) || !plainValue.MatchString(value) && !b.fileHas(value) {
 				return fmt.Errorf("parameter %.100q has the value %.100q, which is not a number, a duration or a word", name, value)
+			}
+		}
+	}
+	for program, settings := range s.Settings {
+		for _, name := range append(slices.Collect(maps.Keys(settings.FeatureGates)), program) {
+			if !plainName.MatchString(name) {
+				return fmt.Errorf("%.100q is not the name of a subject or a feature gate", name)
 			}
 		}
 	}

@@ -108,6 +108,8 @@ type Run struct {
 	// Expect maps a scenario to the verdict that the user accepts for it.
 	Expect map[string]string `json:"expect,omitempty"`
 	Cases  []Case            `json:"cases"`
+	// Qualification is set in a run of `qualify`. The first release recorded none.
+	Qualification *Qualification `json:"qualification,omitempty"`
 }
 
 // Case finds one of the run's cases.
@@ -157,7 +159,7 @@ type Case struct {
 	File *File `json:"file,omitempty"`
 }
 
-// File is a scenario file.
+// File is a scenario file, or a stack file.
 type File struct {
 	Name string `json:"name"`
 	Text string `json:"text"`
@@ -185,6 +187,8 @@ type Setup struct {
 	Subject Binary `json:"subject"`
 	// Args are all that was added to the subject's command line: a mitigation's, and then the user's.
 	Args []string `json:"args,omitempty"`
+	// Settings are what a stack sets beyond that, by program. The feature gates of Kubernetes are kube-apiserver's.
+	Settings map[string]Settings `json:"settings,omitempty"`
 	// Companions are the scenario's further subjects.
 	Companions []Binary `json:"companions,omitempty"`
 	// Upgrade is what the upgraded arm switches to.

@@ -68,6 +68,8 @@ func Subject() clusters.Subject {
 	subject.Inotify = 5
 	subject.OnNode = &onNode
 	subject.Helpers = remote.Helpers(sandbox.Helpers(), map[string]func([]string) int{pluginHelper: runPluginPod})
+	subject.With = overridable(subject)
+	onNode.With = overridable(onNode)
 	return subject
 }
 

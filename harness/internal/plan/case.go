@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -35,6 +36,9 @@ type Arm struct {
 	Plane, Support []binaries.Pin
 	Mitigation     *harness.Mitigation
 	NotApplicable  string
+	// Scenario is the case's, with Settings given to its programs. Those are a stack's, by program.
+	Scenario harness.Scenario
+	Settings map[string]record.Settings
 }
 
 // Pins lists the binaries that the case's trials need.
@@ -72,6 +76,9 @@ func (r *Resolver) Resolve(ctx context.Context, request Request) (_ *Case, err e
 		if err != nil {
 			return nil, err
 		}
+		if err := arm.applyStack(c.Scenario, request.Stacks[name]); err != nil {
+			return nil, err
+		}
 		c.Arms = append(c.Arms, arm)
 	}
 	if err := r.choosePlanes(ctx, c, request); err != nil {
@@ -89,7 +96,7 @@ func (r *Resolver) Resolve(ctx context.Context, request Request) (_ *Case, err e
 			c.Arms = nil
 			return c, ctx.Err()
 		}
-		if err := r.resolvePlane(ctx, c, arm); err != nil {
+		if err := r.resolvePlane(ctx, c, arm, request.Stacks[arm.Name]); err != nil {
 			return nil, err
 		}
 	}
@@ -189,7 +196,7 @@ func (r *Resolver) checkPlatform(ctx context.Context, platform Platform, arm *Ar
 	return nil
 }
 
-func (r *Resolver) resolvePlane(ctx context.Context, c *Case, arm *Arm) error {
+func (r *Resolver) resolvePlane(ctx context.Context, c *Case, arm *Arm, stack record.Stack) error {
 	for _, need := range c.Platform.Needs(arm.Cluster.Kubernetes) {
 		pin, err := r.pin(ctx, need.Program, Ref{Text: need.Version})
 		if err != nil {
@@ -198,7 +205,8 @@ func (r *Resolver) resolvePlane(ctx context.Context, c *Case, arm *Arm) error {
 		arm.Plane = append(arm.Plane, pin)
 	}
 	for _, subject := range c.Scenario.Support {
-		pin, err := r.pin(ctx, subject.Program, Ref{Text: arm.Cluster.Kubernetes})
+		version := cmp.Or(stack.Subjects[subject.Program.Name].Version, arm.Cluster.Kubernetes)
+		pin, err := r.pin(ctx, subject.Program, Ref{Text: version})
 		if err != nil {
 			return err
 		}

@@ -29,6 +29,8 @@ type Flags struct {
 	SubjectArgs []string
 	Schedule    string
 	Settle      time.Duration
+	// Candidates, if set, picks a scenario's candidates in place of Use.
+	Candidates func(harness.Scenario) Picks
 }
 
 // Check finds what is wrong with the flags whatever the scenario.
@@ -68,6 +70,9 @@ func (f Flags) Requests(scenarios []harness.Scenario) ([]Request, error) {
 		r := Request{
 			ID: s.Name, Scenario: s, BuiltIn: isBuiltIn(f.BuiltIn, s), Timing: record.Timing(f.Timing), Cluster: f.Cluster,
 			Picks: uses.For(s), Kubernetes: f.Kubernetes, Set: set[s.Name], SubjectArgs: f.SubjectArgs, Settle: cmp.Or(f.Settle, s.Oracle.Settle),
+		}
+		if f.Candidates != nil {
+			maps.Copy(r.Picks, f.Candidates(s))
 		}
 		if r.Arms, err = chooseArms(f.Arms, r); err != nil {
 			return nil, err

@@ -59,6 +59,13 @@ func (f Flags) Replay(packed *bundle.Bundle, trusted bool) (Request, error) {
 		return r, fmt.Errorf("name the candidate with --use %s=REF", r.Subject())
 	}
 
+	r.Stacks = map[record.Arm]record.Stack{}
+	for _, arm := range r.Arms {
+		if arm != record.Unfixed || canBeControl {
+			r.Stacks[arm] = stackOfGates(packed.Setup.Settings)
+		}
+	}
+
 	// A stranger may ask for more patience than the scenario's, but not for less.
 	r.Settle = cmp.Or(f.Settle, min(max(r.Settle, r.Scenario.Oracle.Settle), maxBundleSettle))
 	r.Cluster = f.Cluster

@@ -25,6 +25,8 @@ type Request struct {
 	Arms    []record.Arm
 	// Picks holds the builds that the user picked.
 	Picks Picks
+	// Stacks holds the stack of each arm that has one: its settings, and its own Kubernetes if it names a version.
+	Stacks map[record.Arm]record.Stack
 	// Kubernetes is the control plane's version, if the user picked one.
 	Kubernetes  string
 	Schedule    *schedule.Schedule

@@ -88,9 +88,18 @@ func (c *Case) partsOf(arm *Arm) []part {
 
 // choosePlanes gives every arm its control plane. Arms should differ in the
 // subject alone, so they share one where the skew policy allows it.
+// An arm whose stack names a Kubernetes runs on that.
 func (r *Resolver) choosePlanes(ctx context.Context, c *Case, request Request) error {
 	var all []part
+	var sharing []*Arm
 	for _, arm := range c.Arms {
+		if stack := request.Stacks[arm.Name]; stack.Kubernetes.Version != "" {
+			if err := r.useStackPlane(ctx, c, arm, stack); err != nil {
+				return err
+			}
+			continue
+		}
+		sharing = append(sharing, arm)
 		all = append(all, c.partsOf(arm)...)
 	}
 	preferred, demanded, err := r.preferredPlane(ctx, c.Platform, request, all)
@@ -98,7 +107,7 @@ func (r *Resolver) choosePlanes(ctx context.Context, c *Case, request Request) e
 		return err
 	}
 	shared, canShare := choosePlane(preferred, all)
-	for _, arm := range c.Arms {
+	for _, arm := range sharing {
 		own := c.partsOf(arm)
 		plane, ok := shared, canShare
 		if !ok {

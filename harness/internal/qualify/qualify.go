@@ -16,8 +16,19 @@ import (
 // minTrials is the fewest with which a control that always sticks differs significantly from a candidate.
 const minTrials = 4
 
-// Requests returns a request for each scenario whose bug may be in a candidate. A scenario that was named must have one.
-func Requests(flags plan.Flags, names []string) ([]plan.Request, error) {
+// Plan is a qualification whose versions are not yet resolved.
+type Plan struct {
+	// Requests has one for each scenario whose bug may be in a candidate.
+	Requests []plan.Request
+
+	stack   record.Stack
+	builtIn []harness.Scenario
+	// named says that the user chose the scenarios.
+	named bool
+}
+
+// FromFlags plans the qualification of the candidates of --use. A scenario that was named must have one.
+func FromFlags(flags plan.Flags, names []string) (*Plan, error) {
 	scenarios, err := flags.Scenarios(names)
 	if err != nil {
 		return nil, err
@@ -35,8 +46,14 @@ func Requests(flags plan.Flags, names []string) ([]plan.Request, error) {
 		}
 	}
 	if len(concerned) == 0 {
-		return nil, errors.New("name what to qualify, as in --use kueue=v0.17.8 (see `wedge list`)")
+		return nil, errors.New("name what to qualify, as in --use kueue=v0.17.8 (see `wedge list`) or --stack FILE")
 	}
+	p := &Plan{stack: stackOfFlags(uses), builtIn: flags.BuiltIn, named: len(names) > 0}
+	p.Requests, err = requests(flags, concerned)
+	return p, err
+}
+
+func requests(flags plan.Flags, concerned []harness.Scenario) ([]plan.Request, error) {
 	hasBoth := slices.Contains(flags.Arms, string(record.Candidate)) && slices.Contains(flags.Arms, string(record.Unfixed))
 	if len(flags.Arms) > 0 && !hasBoth {
 		return nil, errors.New("--arms must hold unfixed and candidate")

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"reflect"
 	"slices"
 
 	"github.com/wedge-k8s/wedge/clusters"
@@ -50,7 +51,7 @@ func Fetch(ctx context.Context, store *binaries.Store, c *plan.Case) (arms []*Ar
 func (a *Arm) Setup() record.Setup {
 	setup := record.Setup{
 		Case: a.of.Record.ID, Arm: a.Name, Subject: provenance(a.subject), Args: a.build().Args,
-		Kubernetes: a.Cluster.Kubernetes, NotApplicable: a.NotApplicable,
+		Kubernetes: a.Cluster.Kubernetes, NotApplicable: a.NotApplicable, Settings: a.Settings,
 	}
 	for _, binary := range a.companions {
 		setup.Companions = append(setup.Companions, provenance(binary))
@@ -83,9 +84,9 @@ func Binaries(setup record.Setup) []record.Binary {
 // LaneConfig describes the lanes that can run this arm.
 func (a *Arm) LaneConfig(dir string, say func(string)) lane.Config {
 	return lane.Config{
-		Scenario: a.of.Scenario, Support: a.support, Companions: a.companions, Dir: dir, Say: say,
+		Scenario: a.Scenario, Support: a.support, Companions: a.companions, Dir: dir, Say: say,
 		NewCluster: func(ctx context.Context, dir string) (clusters.Cluster, error) {
-			return a.of.Platform.Start(ctx, a.of.Scenario, a.Cluster, a.plane, dir)
+			return a.of.Platform.Start(ctx, a.Scenario, a.Cluster, a.plane, dir)
 		},
 	}
 }
@@ -93,9 +94,10 @@ func (a *Arm) LaneConfig(dir string, say func(string)) lane.Config {
 // sharesLane reports whether two arms can take turns on one lane.
 func (a *Arm) sharesLane(b *Arm) bool {
 	sameCluster := a.Cluster.Kubernetes == b.Cluster.Kubernetes && slices.Equal(a.companions, b.companions)
+	sameStack := reflect.DeepEqual(a.Settings, b.Settings) && slices.Equal(a.support, b.support)
 	// An upgrade uses its lane up.
 	upgrades := a.upgrade != nil || b.upgrade != nil
-	return sameCluster && !upgrades && lane.HostingOf(a.of.Scenario.Subject).CanShare(a.build(), b.build())
+	return sameCluster && sameStack && !upgrades && lane.HostingOf(a.of.Scenario.Subject).CanShare(a.build(), b.build())
 }
 
 func (a *Arm) build() lane.Build {

@@ -6,6 +6,7 @@ package redact
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -57,6 +58,30 @@ func Arguments(args []string) []string {
 			arg = Mark
 		}
 		out = append(out, string(Credentials([]byte(arg))))
+	}
+	return out
+}
+
+// Settings gives a copy of a program's settings without their credentials.
+func Settings(s record.Settings) record.Settings {
+	s.Args = Arguments(s.Args)
+	if len(s.Config) == 0 {
+		return s
+	}
+	text, err := json.Marshal(s.Config)
+	s.Config = nil
+	// A mark in place of a number is no longer JSON.
+	if err != nil || json.Unmarshal(Credentials(text), &s.Config) != nil {
+		s.Config = map[string]any{Mark: Mark}
+	}
+	return s
+}
+
+// AllSettings is [Settings] for each of some programs.
+func AllSettings(all map[string]record.Settings) map[string]record.Settings {
+	out := maps.Clone(all)
+	for name, settings := range all {
+		out[name] = Settings(settings)
 	}
 	return out
 }

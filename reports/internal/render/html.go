@@ -82,8 +82,9 @@ func pageFuncs() template.FuncMap {
 		"origin": origin, "conclusion": conclusion, "remarks": remarks, "surprises": surprises,
 		"reasonHeading": reasonHeading, "countsTable": countsTable, "answer": answer, "brief": brief, "certainty": certainty,
 		"sentence": verdict.Sentence, "armTone": armTone, "sign": sign, "gauge": newGauge, "healBar": healBar, "troubles": troubles,
-		"inc": func(i int) int { return i + 1 },
-		"web": func(link string) bool { return strings.HasPrefix(link, "https://") },
+		"chapters": chapters,
+		"inc":      func(i int) int { return i + 1 },
+		"web":      func(link string) bool { return strings.HasPrefix(link, "https://") },
 	}
 }
 

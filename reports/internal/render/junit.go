@@ -57,6 +57,9 @@ func writeJUnit(w io.Writer, rep *verdict.Report, rec *runfolder.Records) error 
 		took[[2]string{t.Case, string(t.Arm)}] += t.Took
 	}
 	all := junitSuites{Name: "wedge"}
+	if rep.Qualification != nil {
+		all.add(rep, "stack", 0, junitQualification(rep))
+	}
 	for _, r := range rep.Results {
 		var cases []junitCase
 		var total time.Duration
@@ -86,6 +89,16 @@ func writeJUnit(w io.Writer, rep *verdict.Report, rec *runfolder.Records) error 
 	}
 	_, err := fmt.Fprintln(w)
 	return err
+}
+
+// junitQualification carries a qualification's chapters as the output of a test. It is skipped, since it judges nothing.
+func junitQualification(rep *verdict.Report) []junitCase {
+	var text strings.Builder
+	terminal{w: &text}.chapters(chapters(rep))
+	return []junitCase{{
+		Name: "what was qualified, and what was not", Class: "wedge.stack", Time: junitTime(0), Output: text.String(),
+		Skipped: &junitMessage{Message: count(len(rep.Qualification.NotCovered), "omission") + ": see the output"},
+	}}
 }
 
 func junitTime(d time.Duration) string { return fmt.Sprintf("%.3f", d.Seconds()) }

@@ -37,6 +37,19 @@ func markdownBlocks(rep *verdict.Report) []string {
 	for _, warning := range rep.Warnings {
 		add("> **Warning:** %s\n\n", warning)
 	}
+	for _, c := range chapters(rep) {
+		add("## %s\n\n", c.Title)
+		for _, e := range c.Entries {
+			add("- %s\n", e.Text)
+			for _, line := range e.Below {
+				add("  - %s\n", line)
+			}
+		}
+		add("\n")
+	}
+	if rep.Qualification != nil {
+		add("## Verdicts\n\n")
+	}
 	if rep.Bisect != nil {
 		add("**%s**\n\n", rep.Bisect.Answer)
 	}

@@ -88,6 +88,10 @@ func styleOfResult(r verdict.Result) string {
 // writeText puts the answers last, where a terminal leaves them in view.
 func writeText(w io.Writer, rep *verdict.Report, opts Options) {
 	t := terminal{w, opts.Color}
+	// A qualification's stack heads the report, and its other chapters are among the answers.
+	qualification := chapters(rep)
+	heading := min(1, len(qualification))
+	t.chapters(qualification[:heading])
 	for _, r := range detailed(rep) {
 		t.result(r)
 		fmt.Fprintln(w)
@@ -104,6 +108,7 @@ func writeText(w io.Writer, rep *verdict.Report, opts Options) {
 		t.overview(o)
 		fmt.Fprintln(w)
 	}
+	t.chapters(qualification[heading:])
 	if summary := searchSummary(rep); summary != "" {
 		t.say(0, plain, summary)
 	}

@@ -2,6 +2,7 @@ package runfolder
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -63,6 +64,7 @@ func PlansDiffer(a, b record.Run) string {
 	}
 	why := cmp.Or(
 		differ("the command", a.Command, b.Command),
+		stacksDiffer(a, b),
 		differ("the list of scenarios", ids(a), ids(b)),
 		differ("the number of cases", len(a.Cases), len(b.Cases)),
 	)
@@ -78,6 +80,23 @@ func PlansDiffer(a, b record.Run) string {
 		differ("--expect", a.Expect, b.Expect),
 		differ("wedge's version", a.Wedge, b.Wedge),
 	)
+}
+
+// stacksDiffer compares what two stack files say, whatever their names and comments.
+func stacksDiffer(a, b record.Run) string {
+	content := func(run record.Run) string {
+		if run.Qualification == nil || run.Qualification.Stack.File == nil {
+			return ""
+		}
+		stack := run.Qualification.Stack
+		stack.File = nil
+		text, _ := json.Marshal(stack) // A journal holds it as JSON.
+		return string(text)
+	}
+	if content(a) != content(b) {
+		return "the stacks differ"
+	}
+	return ""
 }
 
 func casesDiffer(a, b record.Case) string {

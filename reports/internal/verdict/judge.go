@@ -31,6 +31,8 @@ func Judge(r *runfolder.Records, earlier ...Earlier) *Report {
 	rep.Incomplete = gaps(r, rep)
 	rep.warnOfMissingWitnesses()
 	rep.compare(run, earlier)
+	rep.Qualification = qualification(run.Qualification, rep.Results)
+	rep.Upgrade = upgrade(run, rep.Results, earlier)
 	for n, result := range rep.Results {
 		rep.Results[n].incomplete = len(rep.Incomplete) > 0
 		for i, arm := range result.Arms {

@@ -22,6 +22,8 @@ type Programs struct {
 	Kubernetes string          `json:"kubernetes"`
 	Others     []record.Binary `json:"others,omitempty"`
 	Mitigation string          `json:"mitigation,omitempty"`
+	// Settings are a stack's, by program. They hold no credentials.
+	Settings map[string]record.Settings `json:"settings,omitempty"`
 }
 
 // ProgramsOf gathers what an arm runs. The set-up is empty for an arm that never had one.
@@ -33,7 +35,7 @@ func ProgramsOf(c record.Case, s record.Setup) Programs {
 	}
 	return Programs{
 		Subject: s.Subject, Args: redact.Arguments(s.Args), Upgrade: s.Upgrade, Companions: s.Companions,
-		Kubernetes: s.Kubernetes, Others: s.Others, Mitigation: s.Mitigation,
+		Kubernetes: s.Kubernetes, Others: s.Others, Mitigation: s.Mitigation, Settings: redact.AllSettings(s.Settings),
 	}
 }
 
@@ -42,7 +44,8 @@ func runAlike(a, b record.Setup) bool {
 	// The version counts too, since it chooses the manifests.
 	sameProgram := func(x, y record.Binary) bool { return x.SHA256 != "" && x.SHA256 == y.SHA256 && x.Version == y.Version }
 	return sameProgram(a.Subject, b.Subject) && slices.EqualFunc(a.Companions, b.Companions, sameProgram) &&
-		slices.Equal(a.Args, b.Args) && a.Kubernetes == b.Kubernetes && a.Mitigation == b.Mitigation
+		slices.Equal(a.Args, b.Args) && a.Kubernetes == b.Kubernetes && a.Mitigation == b.Mitigation &&
+		DescribeAll(a.Settings) == DescribeAll(b.Settings)
 }
 
 // Unreleased says what a binary is if its version does not name it, such as
@@ -95,6 +98,9 @@ func (p Programs) Runs() string {
 	for _, companion := range p.Companions {
 		text += " + " + Name(companion)
 	}
+	if len(p.Settings) > 0 {
+		text += " [" + p.Configured() + "]"
+	}
 	if p.Mitigation != "" {
 		text += " with a mitigation (" + p.Mitigation + ")"
 	}
@@ -118,6 +124,9 @@ func (p Programs) Provenance() []string {
 	}
 	for _, companion := range p.Companions {
 		describe("beside", companion)
+	}
+	if len(p.Settings) > 0 {
+		all = append(all, "with the settings of "+p.Configured())
 	}
 	return all
 }
@@ -146,6 +155,9 @@ func (p Programs) changesSince(before Programs) []string {
 	// The first release did not record a mitigation's arguments.
 	if !slices.Equal(before.Args, p.Args) && (p.Mitigation == "" || before.Args != nil) {
 		all = append(all, fmt.Sprintf("arguments [%s] → [%s]", before.Arguments(), p.Arguments()))
+	}
+	if before.Configured() != p.Configured() {
+		all = append(all, fmt.Sprintf("settings [%s] → [%s]", before.Configured(), p.Configured()))
 	}
 	return all
 }

@@ -23,6 +23,9 @@ type Report struct {
 	MaxRate   float64         `json:"maxRate,omitempty"`
 	Search    *record.Search  `json:"search,omitempty"`
 	Baselines *Baselines      `json:"baselines,omitempty"`
+	// Qualification is set for a run of `qualify`, and Upgrade if a baseline qualified another stack.
+	Qualification *Qualification `json:"qualification,omitempty"`
+	Upgrade       *Upgrade       `json:"upgrade,omitempty"`
 	// Exit is what [Report.ExitStatus] gave when the report was made.
 	Exit int `json:"exitStatus"`
 	// Incomplete says which parts of the plan are absent. Such a run never passes.
