@@ -327,7 +327,7 @@ func TestJSONFollowsThePublishedSchema(t *testing.T) {
 	}
 	search := reportstest.New("explore")
 	search.Run.Search = &record.Search{Derived: 9, Tried: 2, Played: 1, Interrupted: true}
-	for _, rep := range []report{nightly(t), month(t), ownBuild(t), version1(t), sweep(t), bisect(t), hostileRun(t), judge(t, search)} {
+	for _, rep := range []report{nightly(t), month(t), ownBuild(t), version1(t), sweep(t), bisect(t), hostileRun(t), judge(t, search), upgraded(t)} {
 		must(t, validate(rep.as(t, "json")))
 	}
 	reportstest.Refused(t, validate(strings.Replace(bisect(t).as(t, "json"), `"upperBound"`, `"bound"`, 1)), "upperBound")
