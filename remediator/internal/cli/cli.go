@@ -46,7 +46,7 @@ func Run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(a.scanCommand(), a.whyCommand(), a.fixCommand(), a.runCommand(), a.explainCommand(), a.versionCommand())
+	root.AddCommand(a.scanCommand(), a.whyCommand(), a.fixCommand(), a.runCommand(), a.explainCommand(), a.inventoryCommand(), a.versionCommand())
 	root.SetVersionTemplate("unwedge {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())

@@ -73,7 +73,7 @@ func (d *document) decode(data []byte) error {
 	}
 	d.understood = true
 	d.kinds[o.Kind()]++
-	d.add(o)
+	d.add(o, data)
 	return nil
 }
 

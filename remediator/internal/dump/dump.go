@@ -31,6 +31,11 @@ const bufferSize = 64 << 10
 // ReadAll passes each object in the files, folders and archives to add. The
 // path "-" is stdin. It reads on past a damaged file.
 func ReadAll(paths []string, stdin io.Reader, add func(objects.Object)) *Report {
+	return ReadJSON(paths, stdin, func(o objects.Object, _ []byte) { add(o) })
+}
+
+// ReadJSON is [ReadAll], and also passes each object's whole JSON, which is valid only during the call.
+func ReadJSON(paths []string, stdin io.Reader, add func(objects.Object, []byte)) *Report {
 	s := &session{report: &Report{Kinds: map[Type]int{}}, add: add, kinds: map[objects.Kind]int{}}
 	for _, path := range paths {
 		if path == "-" {
@@ -48,7 +53,7 @@ func ReadAll(paths []string, stdin io.Reader, add func(objects.Object)) *Report 
 // session is one call of ReadAll.
 type session struct {
 	report *Report
-	add    func(objects.Object)
+	add    func(objects.Object, []byte)
 	kinds  map[objects.Kind]int
 	// These keep their buffers from file to file: a bundle has many thousands of small ones.
 	spare  *bufio.Reader
