@@ -27,14 +27,14 @@ func (p *Plan) Record(cases []*plan.Case) *record.Qualification {
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.stack.Subjects)) {
 		has := func(s harness.Scenario) bool {
-			return slices.ContainsFunc(plan.Programs(s), func(subject clusters.Subject) bool { return plan.NameIn(p.stack, subject) == name })
+			return slices.ContainsFunc(plan.Subjects(s), func(subject clusters.Subject) bool { return plan.NameIn(p.stack, subject) == name })
 		}
 		switch {
 		case slices.ContainsFunc(p.Requests, func(r plan.Request) bool { return has(r.Scenario) }):
 		case slices.ContainsFunc(p.builtIn, has):
-			q.NotCovered = append(q.NotCovered, record.Omission{Subject: name, Why: "no scenario of this run has such a subject"})
+			q.NotCovered = append(q.NotCovered, record.Omission{Subject: name, Why: "no scenario of this run tests it"})
 		default:
-			q.NotCovered = append(q.NotCovered, record.Omission{Subject: name, Why: "no scenario has such a subject"})
+			q.NotCovered = append(q.NotCovered, record.Omission{Subject: name, Why: "no scenario tests it"})
 		}
 	}
 	return q
@@ -82,7 +82,11 @@ func (p *Plan) differences(cases []*plan.Case) []string {
 			if arm.Name != record.Candidate || arm.NotApplicable != "" {
 				continue
 			}
-			for _, how := range slices.Concat(p.planeDifferences(arm), p.subjectDifferences(c.Scenario, arm)) {
+			found := slices.Concat(p.planeDifferences(arm), p.subjectDifferences(c.Scenario, arm))
+			if len(c.Record.SubjectArgs) > 0 && p.stack.File != nil {
+				found = append(found, "--subject-arg adds to the stack's arguments")
+			}
+			for _, how := range found {
 				scenarios[how] = append(scenarios[how], c.Record.ID)
 			}
 		}
@@ -99,9 +103,7 @@ func (p *Plan) planeDifferences(arm *plan.Arm) (all []string) {
 	asked := p.stack.Kubernetes.Version
 	release, err := version.ParseGeneric(asked)
 	switch {
-	case asked == "" && p.stack.File == nil:
 	case asked == "":
-		all = append(all, fmt.Sprintf("the candidate runs on Kubernetes %s, since the stack names none", runs))
 	case err != nil:
 		all = append(all, fmt.Sprintf("the candidate runs on an API server of Kubernetes %s", runs))
 	case release.String() != runs && p.stack.File == nil:

@@ -28,15 +28,25 @@ func chapters(rep *verdict.Report) []chapter {
 	if q == nil {
 		return nil
 	}
-	all := []chapter{stackChapter(q), exposuresChapter(q), omissionsChapter(q)}
+	all := []chapter{stackChapter(rep), exposuresChapter(q), omissionsChapter(q)}
 	if rep.Upgrade != nil {
 		all = append(all, upgradeChapter(rep.Upgrade))
 	}
 	return all
 }
 
-func stackChapter(q *verdict.Qualification) chapter {
+func stackChapter(rep *verdict.Report) chapter {
+	q := rep.Qualification
 	c := chapter{Title: "The stack"}
+	var planes []string
+	for _, r := range rep.Results {
+		if plane := r.Deciding().Kubernetes; plane != "" && !slices.Contains(planes, plane) {
+			planes = append(planes, plane)
+		}
+	}
+	if q.Stack.Kubernetes.Version == "" && planes != nil {
+		c.Entries = append(c.Entries, entry{Text: "Kubernetes is not named, and the candidates ran on " + strings.Join(planes, ", ")})
+	}
 	for _, part := range q.Stack.Parts() {
 		c.Entries = append(c.Entries, entry{Text: part})
 	}
