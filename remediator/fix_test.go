@@ -74,6 +74,12 @@ func (b *bed) testFix(t *testing.T) {
 		}
 	})
 
+	t.Run("it says what it read", func(t *testing.T) {
+		w := b.stuck(t, "ghost-pod", "stuck")
+		w.start("fix", "-n", w.id, "--min-age", "1h").exits(t, 0, "Nothing to repair", "2 objects of 2 kinds from the cluster at", "Too young  1 state")
+		w.start("fix", "-n", "typo").exits(t, 2, `the namespace "typo" does not exist`)
+	})
+
 	t.Run("the failed attempt is counted", func(t *testing.T) {
 		w := b.stuck(t, "stale-retry", "stuck at the second failure")
 		// No Kueue runs here, and unwedge's own patch is no proof.

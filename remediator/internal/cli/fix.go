@@ -12,7 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wedge-k8s/wedge/remediator/internal/live"
+	"github.com/wedge-k8s/wedge/remediator/internal/objects"
 	"github.com/wedge-k8s/wedge/remediator/internal/repair"
+	"github.com/wedge-k8s/wedge/remediator/internal/rules"
 )
 
 type fixFlags struct {
@@ -54,10 +57,16 @@ func (a *app) fix(ctx context.Context, f *fixFlags, args []string) error {
 		return err
 	}
 	a.noteScope(&f.scope)
-	cluster, findings, errs := scanCluster(ctx, &f.scope)
-	if cluster == nil {
-		return errs[0]
+	config, err := f.scope.connection()
+	if err != nil {
+		return err
 	}
+	cluster, err := live.Connect(ctx, config)
+	if err != nil {
+		return err
+	}
+	read := &examined{Cluster: config.Host, Context: f.scope.contextName()}
+	findings, errs := findRepairable(ctx, cluster, &f.scope, read)
 	defer func() { a.complain(errs...) }()
 	findings, err = a.only(targets, findings, len(errs) == 0)
 	if err != nil {
@@ -95,10 +104,37 @@ func (a *app) fix(ctx context.Context, f *fixFlags, args []string) error {
 		errs = append(errs, fmt.Errorf("%s failed", count(failed, "repair")))
 	}
 	if f.output.format == "json" {
-		return writeJSON(a.out, repairsDocument{"unwedge.repairs/v1", o.Apply, results, messages(errs)})
+		return writeJSON(a.out, repairsDocument{"unwedge.repairs/v1", o.Apply, results, read, messages(errs)})
 	}
 	t.outcome(results, o, len(errs) == 0)
+	t.examined(read)
 	return t.flush()
+}
+
+// findRepairable runs the rules, and no diagnosis. It notes what they read.
+func findRepairable(ctx context.Context, cluster *live.Cluster, f *scopeFlags, read *examined) ([]rules.Finding, []error) {
+	read.Namespace = f.namespace
+	read.Now = time.Now().UTC()
+	read.MinAge = f.options.MinAge.String()
+	for _, r := range f.rules {
+		read.Rules = append(read.Rules, r.Name)
+	}
+	o := f.options
+	o.Young = func(rule string, object objects.Object, _ time.Time) {
+		m := object.Metadata()
+		read.TooYoung.add(named{rule, object.Kind().Name(), m.Namespace, m.Name})
+	}
+	view := cluster.Survey(ctx, f.namespace, o)
+	findings, errs := cluster.Confirm(ctx, rules.Scan(view, f.rules, f.namespace, o), f.rules, f.namespace, f.options)
+	read.count(view.Counts())
+	errs = append(view.Errors(), errs...)
+	if f.namespace != "" && len(findings) == 0 {
+		// An account that may not read its own namespace gets no answer, and no error.
+		if _, presence := cluster.Fresh(ctx).Get(objects.KindNamespace, "", f.namespace); presence == objects.Absent {
+			errs = append(errs, fmt.Errorf("the namespace %q does not exist in the cluster at %s", f.namespace, read.Cluster))
+		}
+	}
+	return findings, errs
 }
 
 // interruptible ends the context at the first signal, so that repairs under

@@ -26,6 +26,7 @@ type repairsDocument struct {
 	Schema   string          `json:"schema"`
 	Applied  bool            `json:"applied"`
 	Findings []repair.Result `json:"findings"`
+	Examined *examined       `json:"examined,omitempty"`
 	Errors   []string        `json:"errors,omitempty"`
 }
 

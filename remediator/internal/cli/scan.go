@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wedge-k8s/wedge/remediator/internal/diagnosis"
-	"github.com/wedge-k8s/wedge/remediator/internal/live"
 	"github.com/wedge-k8s/wedge/remediator/internal/objects"
 	"github.com/wedge-k8s/wedge/remediator/internal/rules"
 )
@@ -153,18 +152,4 @@ func (a *app) scan(ctx context.Context, f *scanFlags) error {
 	t := a.text(f.scope.options.Now, f.output.all)
 	t.scan(result.Findings, e, len(errs) == 0 && !e.partial)
 	return t.flush()
-}
-
-// scanCluster runs only the rules, as fix does. It returns no cluster if it could not connect.
-func scanCluster(ctx context.Context, f *scopeFlags) (*live.Cluster, []rules.Finding, []error) {
-	config, err := f.connection()
-	if err != nil {
-		return nil, nil, []error{err}
-	}
-	cluster, err := live.Connect(ctx, config)
-	if err != nil {
-		return nil, nil, []error{err}
-	}
-	findings, errs := cluster.Scan(ctx, f.rules, f.namespace, f.options)
-	return cluster, findings, errs
 }

@@ -26,6 +26,7 @@ type View struct {
 	got    map[query]stored
 	lists  map[query][]objects.Object
 	failed map[objects.Kind]error
+	counts map[objects.Kind]int
 }
 
 type query struct {
@@ -44,6 +45,7 @@ func (c *Cluster) Fresh(ctx context.Context) *View {
 	return &View{
 		ctx: ctx, cluster: c, listed: map[objects.Kind]bool{},
 		got: map[query]stored{}, lists: map[query][]objects.Object{}, failed: map[objects.Kind]error{},
+		counts: map[objects.Kind]int{},
 	}
 }
 
@@ -54,6 +56,16 @@ func (v *View) Errors() []error {
 		errs = append(errs, fmt.Errorf("could not read %s: %w", kind.API(), v.failed[kind]))
 	}
 	return errs
+}
+
+// Counts says how many objects of each kind have been read.
+func (v *View) Counts() map[objects.Kind]int { return v.counts }
+
+func (v *View) counting(add func(objects.Object)) func(objects.Object) {
+	return func(o objects.Object) {
+		v.counts[o.Kind()]++
+		add(o)
+	}
 }
 
 // Err joins Errors.
@@ -67,7 +79,7 @@ func (v *View) inBulk(kind objects.Kind) bool {
 	}
 	if !v.listed[kind] {
 		v.listed[kind] = true
-		if err := v.cluster.list(v.ctx, kind, v.namespace, "", v.bulk.Add); err != nil {
+		if err := v.cluster.list(v.ctx, kind, v.namespace, "", v.counting(v.bulk.Add)); err != nil {
 			v.failed[kind] = err
 		} else {
 			v.bulk.MarkComplete(kind)
@@ -94,6 +106,7 @@ func (v *View) get(kind objects.Kind, namespace, name string) stored {
 	data, err := v.cluster.get(v.ctx, kind, namespace, name)
 	s = stored{presence: objects.Absent}
 	if err == nil && data != nil {
+		v.counts[kind]++
 		s = stored{presence: objects.Present, json: data}
 		s.object, err = objects.Decode(data, objects.Type{Kind: string(kind)})
 	}
@@ -141,7 +154,7 @@ func (v *View) list(q query) []objects.Object {
 		return list
 	}
 	sorted := objects.NewSnapshot(nil)
-	if err := v.cluster.list(v.ctx, q.kind, q.namespace, q.fields, sorted.Add); err != nil {
+	if err := v.cluster.list(v.ctx, q.kind, q.namespace, q.fields, v.counting(sorted.Add)); err != nil {
 		v.failed[q.kind] = err
 	}
 	v.lists[q] = sorted.List(q.kind, "")
