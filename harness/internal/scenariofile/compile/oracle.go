@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/cel-go/cel"
@@ -62,6 +63,11 @@ func (c *compiler) look(spec format.Oracle) func(context.Context, *harness.Trial
 		{c.sights(spec.Through), harness.Through},
 		{c.sights(spec.Waiting...), harness.Waiting},
 	}
+	// A template may read what is there only once the victim is through.
+	awaited := oneLine(string(spec.Through.Says))
+	if awaited == "" || strings.Contains(awaited, "{{") {
+		awaited = oneLine(string(spec.Through.When))
+	}
 	story := c.story
 	return func(ctx context.Context, t *harness.Trial) (harness.Sight, error) {
 		present := story.trial(t).present(ctx)
@@ -74,7 +80,7 @@ func (c *compiler) look(spec format.Oracle) func(context.Context, *harness.Trial
 				return a.answer("%s", words), nil
 			}
 		}
-		return harness.Waiting("it is not yet so that %s", oneLine(string(spec.Through.When))), nil
+		return harness.Waiting("it is not yet so that %s", awaited), nil
 	}
 }
 

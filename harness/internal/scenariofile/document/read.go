@@ -95,7 +95,7 @@ func addSyntaxError(err error, faults *Faults) {
 	case strings.Contains(cause, "cannot start any token"):
 		cause += ", such as a tab or a Markdown fence"
 	case strings.Contains(cause, "did not find expected ','"):
-		cause += `: within brackets or braces, put quotes around text that has a comma, "{{" or ": " in it`
+		cause += `: within brackets or braces, put quotes around text that has a comma, "?", "{{" or ": " in it`
 	case strings.Contains(cause, "did not find expected"), strings.Contains(cause, "mapping values are not allowed"):
 		cause += `: check the indentation from here on, and put quotes around text that has "{{" or ": " in it`
 	}
