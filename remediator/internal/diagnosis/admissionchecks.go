@@ -55,9 +55,16 @@ func (w *walk) provisioning(request *objects.Provisioning) *Step {
 			do("Check that the cluster autoscaler is running, with ProvisioningRequests of this class turned on.")
 	}
 	last := slices.MaxFunc(conditions, func(a, b objects.Condition) int { return a.LastTransitionTime.Compare(b.LastTransitionTime) })
+	// Accepted says only that the autoscaler has seen the request.
+	if c := conditions.Get("Provisioned"); last.Type == "Accepted" && last.Status == "True" && c.Type != "" {
+		last = c
+	}
 	s := fact(request, "has said %s=%s for %s%s", last.Type, last.Status, w.age(last.LastTransitionTime), telling(last.Reason, last.Message))
 	if conditions.True("Provisioned") || conditions.True("Failed") {
 		return s.allowUntil(w.after(last.LastTransitionTime, lengthy)).do("Kueue should have acted on that. Check that it is running, and search its log for the request's name.")
+	}
+	if conditions.False("Provisioned") && containsAny(last.Reason, "Quota") {
+		return s.allowUntil(w.after(last.LastTransitionTime, lengthy)).do("Raise that quota at the provider, or ask for fewer machines.")
 	}
 	return s.allowUntil(w.after(request.Created, unending)).do("The provider has yet to find the machines. Ask for fewer, or in another zone, if the job cannot wait.")
 }

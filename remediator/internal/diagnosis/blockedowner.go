@@ -1,6 +1,7 @@
 package diagnosis
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,10 +37,20 @@ func finished(o objects.Object) bool {
 	case *objects.Pod:
 		return o.Finished()
 	case *objects.Other:
-		ends := []string{"Complete", "Completed", "Succeeded", "Failed", "Finished", "Aborted", "Terminated"}
-		return slices.ContainsFunc(ends, func(end string) bool { return o.Conditions.True(end) || strings.EqualFold(o.Phase, end) })
+		return succeeded(o) || inState(o, "Failed", "Finished", "Aborted", "Terminated", "ValidationFailed", "SUBMISSION_FAILED")
 	}
 	return false
+}
+
+// succeeded reports whether a job of any kind has done its work.
+func succeeded(o objects.Object) bool {
+	job, ok := o.(*objects.Other)
+	return ok && inState(job, "Complete", "Completed", "Succeeded")
+}
+
+// inState reports whether the object has one of the states, as a condition or as its phase.
+func inState(o *objects.Other, states ...string) bool {
+	return slices.ContainsFunc(states, func(state string) bool { return o.Conditions.True(state) || strings.EqualFold(o.Phase, state) })
 }
 
 // lastChange is the latest time that an object's own status gives.
@@ -68,7 +79,7 @@ func explainOwner(w *walk, o objects.Object) *Step {
 	causes := w.waitingDependents(o)
 	if len(causes) == 0 {
 		if isOther && !finished(o) {
-			return w.idleOwner(other)
+			return cmp.Or(w.idleOwner(other), w.shortOfPods(other))
 		}
 		return nil
 	}
@@ -91,7 +102,35 @@ func (w *walk) waitingDependents(o objects.Object) []*Step {
 		workload, ok := dependent.(*objects.Workload)
 		return ok && workload.Status.Conditions.True("Admitted") && !workload.Status.Conditions.True("Evicted")
 	})
-	return explainAll(w, dependents)
+	steps := slices.Concat(explainAll(w, dependents), explainAll(w, w.unlinkedPods(o)))
+	for _, dependent := range dependents {
+		// A leader's pod owns its workers, in a LeaderWorkerSet and in Spark.
+		if dependent.Kind() == objects.KindPod && !dependent.Metadata().Deleting() {
+			workers := slices.DeleteFunc(w.dependents(dependent), func(worker objects.Object) bool {
+				return worker.Kind() != objects.KindPod && worker.Kind() != objects.KindStatefulSet
+			})
+			steps = append(steps, explainAll(w, workers)...)
+		}
+	}
+	return steps
+}
+
+// shortOfPods returns the step of an owner that counts pods as not ready, though none was seen to wait, or nil.
+func (w *walk) shortOfPods(owner *objects.Other) *Step {
+	wanted := owner.Wanted
+	if owner.Kind() == objects.KindJob {
+		// A Job near its end needs fewer pods than its parallelism.
+		wanted = owner.Have
+	} else if owner.Kind().Group() != "apps" {
+		return nil
+	}
+	if _, failing := failingCondition(owner); failing || !owner.HasStatus || owner.Ready >= wanted {
+		return nil
+	}
+	if w.whole(objects.KindPod, owner.Namespace) || len(w.podsOf(owner)) >= wanted {
+		return nil
+	}
+	return fact(owner, "%s, and the others are not in what was read", standing(owner)).lacks(objects.KindPod)
 }
 
 // standing says in a few words how far an owner has got.

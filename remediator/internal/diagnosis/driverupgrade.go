@@ -36,7 +36,7 @@ func explainDriverUpgrade(w *walk, node *objects.Node) *Step {
 			since = objects.Latest(since, e.First)
 		}
 	}
-	s := w.fault(node, since, slower, "has the label %s, and its GPU pods last changed %s ago", sign, w.age(since)).suspect()
+	s := w.fault(node, since, slower, "has the label %s, and its last dated change was %s ago", sign, w.age(since)).suspect()
 	if state == "upgrade-failed" {
 		s.suspected = false
 		s.due = w.after(since, prompt)

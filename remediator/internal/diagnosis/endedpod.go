@@ -12,7 +12,7 @@ func endedPod() Diagnosis {
 		Name:      "ended-pod",
 		Title:     "Pod that the kubelet ended stays behind",
 		Finds:     "A pod of any owner, or of none, that the kubelet refused, evicted or stopped for a shutdown, and whether anything has replaced it.",
-		LeftAlone: []string{"a pod that ended by itself, or at its deadline", "a pod of a Job that has since completed"},
+		LeftAlone: []string{"a pod that ended by itself, or at its deadline", "a pod of a job that has since succeeded"},
 		Subject:   objects.KindPod,
 		Reads:     []objects.Kind{objects.KindNode, objects.KindJob, objects.KindReplicaSet},
 		explain:   on(explainEndedPod),
@@ -49,6 +49,10 @@ func explainEndedPod(w *walk, pod *objects.Pod) *Step {
 	s := w.fault(pod, since, prompt, "was ended %s ago by the kubelet of node %s%s", w.age(since), pod.Spec.NodeName, telling(reason, message))
 	remove := kubectl("delete", pod)
 	ref := pod.Controller()
+	var owner objects.Object
+	if ref.Name != "" {
+		owner, _ = w.owner(pod, ref)
+	}
 	switch {
 	case ref.Name == "":
 		s.adds("; it has no owner, so nothing will replace it")
@@ -60,12 +64,18 @@ func explainEndedPod(w *walk, pod *objects.Pod) *Step {
 		s.do("Once its replacement is ready, delete the pod: %s", remove)
 		s.dont("delete the ReplicaSet or the Deployment: that stops the pods that work, and loses the rollback history.")
 	case ref.Is("batch", "Job"):
-		if job, presence := w.owner(pod, ref); presence == objects.Present && objects.ConditionsOf(job).True("Complete") {
+		if succeeded(owner) {
 			return nil
 		}
 		s.leftover = true
 		s.adds("; its Job %s counts that against its backoffLimit", ref.Name)
 		s.do("See whether the Job has made another pod, and submit it again if it has failed. A podFailurePolicy can keep disruptions from counting. The pod goes with the Job.")
+	case succeeded(owner):
+		return nil
+	case finished(owner):
+		s.leftover = true
+		s.adds("; its %s %s has ended, and will make no other", ref.Kind, ref.Name)
+		s.do("Submit the %s again if its work is still wanted. The pod goes with it.", ref.Kind)
 	default:
 		s.adds("; its %s %s has not removed it", ref.Kind, ref.Name)
 		s.do("Delete the pod, so that its %s makes a new one: %s", ref.Kind, remove)

@@ -11,7 +11,7 @@ func falseCondition() Diagnosis {
 	return Diagnosis{
 		Name:      "false-condition",
 		Title:     "Object has long not been ready",
-		Finds:     "An object of any kind whose condition Ready, Available, Synced, Healthy or Established has long been false, or Stalled or Degraded true.",
+		Finds:     "An object of any kind whose condition Ready, Available, Synced, Healthy or Established has long been false, Ready unknown, or Stalled or Degraded true.",
 		LeftAlone: []string{"an object that is finished, suspended or scaled to zero", "a condition that gives no time"},
 		Reads:     append(webhookReads(), objects.KindNodePool, objects.KindDefinition),
 		explain:   explainFalseCondition,
@@ -48,7 +48,7 @@ func failingCondition(o objects.Object) (objects.Condition, bool) {
 		good := slices.Contains([]string{"Ready", "Available", "Synced", "Healthy", "Established", "HeadPodReady"}, c.Type)
 		bad := c.Type == "Stalled" || c.Type == "Degraded"
 		meant := containsAny(strings.ToLower(c.Reason), "complete", "succeeded", "finished", "suspend", "paused", "stopped", "disabled", "hibernat", "scaledtozero", "notexists")
-		failing := good && c.Status == "False" && !meant || bad && c.Status == "True" || c.Reason == "ProgressDeadlineExceeded"
+		failing := good && (c.Status == "False" || c.Type == "Ready" && c.Status == "Unknown") && !meant || bad && c.Status == "True" || c.Reason == "ProgressDeadlineExceeded"
 		if failing && !c.LastTransitionTime.IsZero() {
 			return c, true
 		}
@@ -57,6 +57,16 @@ func failingCondition(o objects.Object) (objects.Condition, bool) {
 }
 
 func (w *walk) falseSince(o objects.Object, c objects.Condition) *Step {
-	return w.fault(o, c.LastTransitionTime, slower, "has had %s=%s for %s%s", c.Type, c.Status, w.age(c.LastTransitionTime), telling(c.Reason, c.Message)).
-		suspect().because(w.causeIn(c.Message)).do("Mend what the condition reports. Its Events and its controller's log say more: %s", kubectl("describe", o))
+	s := w.fault(o, c.LastTransitionTime, slower, "has had %s=%s for %s%s", c.Type, c.Status, w.age(c.LastTransitionTime), telling(c.Reason, c.Message))
+	// Ready often only sums up other conditions, of which one has the cause.
+	var detail objects.Condition
+	for _, other := range objects.ConditionsOf(o) {
+		if isFailure(other) && len(other.Message) > len(detail.Message) && !strings.Contains(c.Message, other.Message) {
+			detail = other
+		}
+	}
+	if detail.Type != "" {
+		s.adds("; it also has %s", describeCondition(detail))
+	}
+	return s.suspect().because(w.causeIn(c.Message+" "+detail.Message)).do("Mend what the condition reports. Its Events and its controller's log say more: %s", kubectl("describe", o))
 }

@@ -36,6 +36,14 @@ func finalizerOf(o objects.Object, name string) finalizer {
 		return finalizer{"kube-controller-manager's", manager, with(followVolumeUsers)}
 	case name == "snapshot.storage.kubernetes.io/pvc-as-source-protection":
 		return finalizer{"the snapshot controller's", []string{"snapshot"}, followSnapshots}
+	case name == "snapshot.storage.kubernetes.io/volumesnapshot-bound-protection":
+		return finalizer{"the snapshot controller's", []string{"snapshot"}, with(followSnapshotContent)}
+	case name == "snapshot.storage.kubernetes.io/volumesnapshot-as-source-protection":
+		return finalizer{"the snapshot controller's", []string{"snapshot"}, followCopies}
+	case name == "provisioner.storage.kubernetes.io/volumesnapshot-as-source-protection", name == "provisioner.storage.kubernetes.io/cloning-protection":
+		return finalizer{"the CSI provisioner's", []string{"csi"}, followCopies}
+	case name == "snapshot.storage.kubernetes.io/volumesnapshotcontent-bound-protection":
+		return finalizer{"the CSI snapshotter's, until the snapshot is deleted", []string{"csi"}, guards("the snapshot")}
 	case name == "kubernetes.io/pv-protection":
 		return finalizer{"kube-controller-manager's", manager, with(followBoundClaim)}
 	case name == "batch.kubernetes.io/job-tracking":
@@ -45,11 +53,15 @@ func finalizerOf(o objects.Object, name string) finalizer {
 	case name == "customresourcecleanup.apiextensions.k8s.io":
 		return finalizer{"the API server's", nil, with(followInstances)}
 	case name == "service.kubernetes.io/load-balancer-cleanup":
-		return finalizer{"the cloud controller's, until the load balancer is deleted", []string{"cloud-controller"}, nil}
+		return finalizer{"the cloud controller's, until the load balancer is deleted", []string{"cloud-controller"}, guards("the load balancer")}
+	case containsAny(name, "ingress.k8s.aws/", "service.k8s.aws/", "elbv2.k8s.aws/"):
+		return finalizer{"the AWS Load Balancer Controller's", []string{"load-balancer"}, guards("the load balancer, its target groups or its security groups")}
+	case name == "machine.cluster.x-k8s.io":
+		return finalizer{"Cluster API's", []string{"capi"}, with(followMachineHooks)}
 	case strings.HasPrefix(name, "external-attacher/"):
 		return finalizer{"the CSI attacher's", []string{"csi"}, followDetach}
 	case name == "external-provisioner.volume.kubernetes.io/finalizer":
-		return finalizer{"the CSI provisioner's, until the disk is deleted", []string{"csi"}, nil}
+		return finalizer{"the CSI provisioner's, until the disk is deleted", []string{"csi"}, guards("the disk")}
 	case name == "karpenter.sh/termination":
 		return finalizer{"Karpenter's", []string{"karpenter"}, followMachine}
 	case strings.HasPrefix(name, "karpenter.") && strings.HasSuffix(o.Kind().Name(), "NodeClass"):
@@ -73,6 +85,15 @@ func with[T objects.Object](follow func(*walk, *Step, T)) func(*walk, *Step, obj
 	return func(w *walk, s *Step, o objects.Object) {
 		if typed, ok := o.(T); ok {
 			follow(w, s, typed)
+		}
+	}
+}
+
+// guards is the hop of a finalizer that waits only for something to be deleted at the provider.
+func guards(outside string) func(*walk, *Step, objects.Object) {
+	return func(_ *walk, s *Step, _ objects.Object) {
+		if s.warning == "" {
+			s.dont("remove the finalizer before you have looked at the provider: " + outside + " would stay there, and be paid for, with nothing to track it.")
 		}
 	}
 }

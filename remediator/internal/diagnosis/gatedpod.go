@@ -13,9 +13,9 @@ const podGroupLabel = "kueue.x-k8s.io/pod-group-name"
 func gatedPod() Diagnosis {
 	return Diagnosis{
 		Name:      "gated-pod",
-		Title:     "Kueue does not lift a pod's scheduling gate",
+		Title:     "Pod's scheduling gate is not lifted",
 		Finds:     "A pod that is still gated though its Workload is admitted or finished, or that has no Workload.",
-		LeftAlone: []string{"a pod whose Workload waits its turn", "other controllers' gates"},
+		LeftAlone: []string{"a pod whose Workload waits its turn", "other controllers' gates, unless quota is held for the pod"},
 		Subject:   objects.KindPod,
 		Reads:     []objects.Kind{objects.KindWorkload, objects.KindLocalQueue, objects.KindDeployment},
 		explain:   on(explainGatedPod),
@@ -28,11 +28,11 @@ func explainGatedPod(w *walk, pod *objects.Pod) *Step {
 	}
 	gates := strings.Join(pod.Spec.Placement.Gates, " and ")
 	s := w.fault(pod, pod.Created, prompt, "has been kept from scheduling for %s by the gate %s", w.age(pod.Created), gates)
+	workload := w.workloadOf(pod)
 	if !strings.Contains(gates, "kueue.x-k8s.io/") {
-		return s.asEvidence().ordinary()
+		return w.gatedByAnother(s, workload)
 	}
 	s.dont("remove the gate by hand: the pod would run without the placement and the accounting that Kueue gives it.")
-	workload := w.workloadOf(pod)
 	if workload == nil {
 		return w.lacksWorkload(s, pod)
 	}
@@ -52,6 +52,19 @@ func explainGatedPod(w *walk, pod *objects.Pod) *Step {
 	s.suspectIf(strings.Contains(gates, "elastic-job"))
 	return s.allowUntil(w.after(admitted, prompt)).do(mend).
 		because(fact(workload, "was admitted %s ago, and holds quota for it", w.age(admitted)).because(w.stoppedController([]string{"kueue"})))
+}
+
+// gatedByAnother completes the step of a pod whose gates are not Kueue's. Such a
+// gate may stand for any wait, so it is a fault only while quota is held for the pod.
+func (w *walk) gatedByAnother(s *Step, workload *objects.Workload) *Step {
+	if workload == nil || !holdsQuota(workload) || !workload.Status.Conditions.True("Admitted") {
+		return s.asEvidence().ordinary()
+	}
+	admitted := workload.Status.Conditions.Get("Admitted").LastTransitionTime
+	s.since = objects.Latest(s.since, admitted)
+	return s.adds(", though Kueue admitted it %s ago, and Workload %s holds quota for it", w.age(admitted), workload.Name).suspect().allowUntil(w.after(s.since, lengthy)).
+		do("Kueue lifts only its own gates. Check the controller that this one belongs to, and search its log for the pod's name.").
+		dont("remove the gate by hand: the pod would start without what that controller prepares for it.")
 }
 
 // lacksWorkload completes the step of a job or a pod that waits for Kueue and has no Workload.

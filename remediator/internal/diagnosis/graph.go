@@ -127,7 +127,7 @@ func (w *walk) podsOf(o objects.Object) []*objects.Pod {
 		return []*objects.Pod{pod}
 	}
 	return cached(w, key{o}, func() []*objects.Pod {
-		var pods []*objects.Pod
+		pods := w.unlinkedPods(o)
 		for _, dependent := range w.dependents(o) {
 			// A pod has one controller, so it is counted once.
 			if ref := dependent.Metadata().Controller(); ref.Name == o.Metadata().Name || len(dependent.Metadata().OwnerReferences) == 1 {

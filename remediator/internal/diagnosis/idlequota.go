@@ -54,7 +54,11 @@ func explainReservedWorkload(w *walk, workload *objects.Workload) *Step {
 	switch {
 	case finished(job):
 		s.since = objects.Latest(s.since, lastChange(job))
-		return s.adds(", though its %s has finished", refOf(job)).allowUntil(w.after(s.since, prompt)).because(w.stoppedController([]string{"kueue"})).
+		s.adds(", though its %s has finished", refOf(job))
+		if other != nil {
+			s.adds("%s", telling(other.Phase, other.Message))
+		}
+		return s.allowUntil(w.after(s.since, prompt)).because(w.stoppedController([]string{"kueue"})).
 			dont(keepQuota).do("Check that Kueue is running, and search its log for the Workload's name. Deleting the Workload frees the quota: %s", kubectl("delete", workload))
 	case other != nil && strings.Contains(other.ManagedBy, "multikueue"):
 		return nil

@@ -32,7 +32,7 @@ func explainMissingDevices(w *walk, node *objects.Node) *Step {
 	for name, quantity := range node.Status.Capacity.All() {
 		capacity := objects.Quantity(quantity).Amount()
 		allocatable := node.Status.Allocatable.Amount(name)
-		if !strings.Contains(name, "/") || allocatable >= capacity {
+		if !strings.Contains(name, "/") || allocatable >= capacity || allocatable == 0 && offeredOtherwise(node, name) {
 			continue
 		}
 		s := w.fault(node, w.lastDeviceChange(node), prompt, "has %s of %s, and only %s are allocatable", quantity, name, amount(allocatable))
@@ -53,6 +53,23 @@ func explainMissingDevices(w *walk, node *objects.Node) *Step {
 	}
 	return w.fault(node, w.lastDeviceChange(node), prompt, "has a capacity of %d nvidia.com/gpu, but %s", capacity, sign).suspect().
 		do(checkGPUs, kubectl("cordon", node)).dont(keepPluginLog)
+}
+
+// offeredOtherwise reports whether the node is set up to offer its GPUs under another
+// name, or not to pods. The capacity under the old name can outlast that change.
+func offeredOtherwise(node *objects.Node, resource string) bool {
+	if resource != "nvidia.com/gpu" && !strings.HasPrefix(resource, "nvidia.com/mig-") {
+		return false
+	}
+	if strings.HasPrefix(node.Labels.Get("nvidia.com/gpu.workload.config"), "vm-") || node.Status.Allocatable.Amount(resource+".shared") > 0 {
+		return true
+	}
+	// A layout such as all-1g.10gb gives every GPU the same profile, and all-balanced several.
+	profile, uniform := strings.CutPrefix(node.Labels.Get("nvidia.com/mig.config"), "all-")
+	if !uniform || !advertisesGPUs(node) {
+		return false
+	}
+	return resource == "nvidia.com/gpu" || profile != "balanced" && resource != "nvidia.com/mig-"+profile
 }
 
 func usesMIG(node *objects.Node) bool {

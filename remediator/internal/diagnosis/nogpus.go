@@ -37,11 +37,13 @@ func explainNoGPUs(w *walk, node *objects.Node) *Step {
 	}
 
 	resource := "nvidia.com/gpu"
+	check := "run nvidia-smi on the machine. Either the driver sees no GPU, the plugin does not run with NVIDIA's container runtime, or it"
 	if strings.Contains(sign, "amd") {
 		resource = "amd.com/gpu"
+		check = "run amd-smi on the machine. Either the driver amdgpu is not loaded, or the plugin"
 	}
 	since := w.lastDeviceChange(node)
-	s := w.fault(node, since, slow, "has %s, and has advertised no %s for at least %s", sign, resource, w.age(since)).suspect().because(w.brokenOperands(node)...)
+	s := w.fault(node, since, slow, "has %s, and advertises no %s; its last dated change was %s ago", sign, resource, w.age(since)).suspect().because(w.brokenOperands(node)...)
 	switch {
 	case invalid:
 		return s.adds("; its product is labelled %s", node.Labels.Get("nvidia.com/gpu.product")).
@@ -50,7 +52,7 @@ func explainNoGPUs(w *walk, node *objects.Node) *Step {
 		return s.dont("restart the device plugin: it waits for the driver and the container toolkit, and would only wait again.")
 	case hasPlugin:
 		return s.adds(", though its device plugin runs").
-			do("Read the device plugin's log, and run nvidia-smi on the machine. Either the driver sees no GPU, the plugin does not run with NVIDIA's container runtime, or it has not registered since the kubelet restarted.")
+			do("Read the device plugin's log, and %s has not registered since the kubelet restarted.", check)
 	case w.seen(objects.KindPod, ""):
 		s.adds("; no device plugin's pod was seen on it")
 	}

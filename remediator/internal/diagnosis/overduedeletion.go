@@ -1,7 +1,6 @@
 package diagnosis
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -56,7 +55,7 @@ func (w *walk) followFinalizers(s *Step, o objects.Object) {
 			f.follow(w, s, o)
 		}
 	}
-	if len(s.next) == 0 && !s.proven {
+	if len(s.next) == 0 && !s.proven && !followPause(s, o) {
 		w.followController(s, o, holders)
 	}
 	if s.warning == "" {
@@ -67,8 +66,9 @@ func (w *walk) followFinalizers(s *Step, o objects.Object) {
 // followController looks for why a finalizer stays when nothing is known to hold it.
 func (w *walk) followController(s *Step, o objects.Object, holders []finalizer) {
 	m := o.Metadata()
-	if message := w.complaint(o); message != "" {
-		s.adds(", and reports %s", quote(message)).because(w.causeIn(message))
+	complaint := w.complaint(o)
+	if complaint.says != "" {
+		s.adds(", and reports %s", complaint.says).because(w.causeIn(complaint.message))
 	}
 	if len(s.next) == 0 && o.Kind() != objects.KindPod && o.Kind() != objects.KindNode {
 		// Most controllers delete what an object owns before they let it go.
@@ -91,6 +91,9 @@ func (w *walk) followController(s *Step, o objects.Object, holders []finalizer) 
 		return
 	}
 	s.suspect()
+	if s.advice == "" && complaint.sinceDeletion {
+		s.do("Its controller has seen the deletion. Mend what it reports, and it lets the object go by itself. Its log and the Events say more: %s", kubectl("describe", o))
+	}
 	if s.advice == "" {
 		s.do("Check that the controller behind the finalizer is installed and running, and search its log for this object's name. " +
 			"If it was uninstalled, install it again until the object has gone, or do its clean-up by hand before you remove its finalizer.")
@@ -102,23 +105,4 @@ func (w *walk) followController(s *Step, o objects.Object, holders []finalizer) 
 			return
 		}
 	}
-}
-
-// complaint returns what a controller has said of an object since its deletion, or "".
-func (w *walk) complaint(o objects.Object) string {
-	deleted := o.Metadata().Deleted
-	if e := w.warning(o, deleted); e != nil {
-		return e.Message
-	}
-	other, ok := o.(*objects.Other)
-	if !ok {
-		return ""
-	}
-	var longest objects.Condition
-	for _, c := range other.Conditions {
-		if len(c.Message) > len(longest.Message) && !c.LastTransitionTime.Before(deleted) {
-			longest = c
-		}
-	}
-	return cmp.Or(longest.Message, other.Message)
 }

@@ -89,15 +89,15 @@ func (w *walk) supplyOf(className string) supply {
 		if driver == "" || w.Coverage(objects.KindSlice, "") == objects.Unread {
 			return supply{causes: causes}
 		}
-		usable, tainted := w.countDevices(driver)
+		usable, taints := w.countDevices(driver)
 		if usable > 0 || len(causes) > 0 {
 			inUse := slices.ContainsFunc(objects.List[*objects.Claim](w, ""), func(claim *objects.Claim) bool {
 				return slices.ContainsFunc(claim.Devices(), func(d objects.Allocated) bool { return d.Driver == driver })
 			})
 			return supply{idle: len(causes) == 0 && !inUse, causes: causes}
 		}
-		if tainted > 0 {
-			return supply{none: true, causes: []*Step{factAbout(ref, "has only devices that its driver %s has tainted", driver).suspect().
+		if len(taints) > 0 {
+			return supply{none: true, causes: []*Step{factAbout(ref, "has only devices that its driver %s has tainted, with %s", driver, strings.Join(taints, " and ")).suspect().
 				do("Read the taints in the driver's ResourceSlices, and mend those devices.")}}
 		}
 		return supply{none: true, causes: []*Step{factAbout(ref, "selects the driver %s, which publishes no device in any ResourceSlice", driver).suspect().
@@ -105,21 +105,23 @@ func (w *walk) supplyOf(className string) supply {
 	})
 }
 
-func (w *walk) countDevices(driver string) (usable, tainted int) {
+// countDevices returns how many of a driver's devices have no taint, and the first few taints of the others.
+func (w *walk) countDevices(driver string) (usable int, taints []string) {
 	keepsOff := func(t objects.Taint) bool { return t.Effect == "NoSchedule" || t.Effect == "NoExecute" }
 	for _, slice := range objects.List[*objects.Slice](w, "") {
 		if slice.Spec.Driver != driver {
 			continue
 		}
 		for _, device := range slice.Spec.Devices {
-			if slices.ContainsFunc(device.Taints, keepsOff) || slices.ContainsFunc(device.Basic.Taints, keepsOff) {
-				tainted++
+			all := slices.Concat(device.Taints, device.Basic.Taints)
+			if i := slices.IndexFunc(all, keepsOff); i >= 0 {
+				taints = appendNew(taints, strings.TrimSuffix(all[i].Key+"="+all[i].Value, "=")+":"+all[i].Effect)
 			} else {
 				usable++
 			}
 		}
 	}
-	return usable, tainted
+	return usable, taints
 }
 
 // lostDevices returns the steps of stuck claims and slices that keep a class's devices from use.

@@ -109,6 +109,10 @@ func (w *walk) failingContainer(pod *objects.Pod, c objects.Container, since tim
 func (w *walk) uncreatedContainers(pod *objects.Pod, since time.Time) *Step {
 	s := w.fault(pod, since, prompt, "has waited %s to start on node %s", w.age(since), pod.Spec.NodeName)
 	s.because(w.volumeTrouble(pod)...).because(w.deviceTrouble(pod)...).allowAsLongAsNext()
+	// The GPU operator's pods get no sandbox until its toolkit has set up their runtime.
+	if failing := w.failingBeside(pod); len(s.next) == 0 && len(failing) > 0 {
+		return s.asEvidence().because(failing...)
+	}
 	s.do("Mend what the kubelet reports, which its log has in full. It keeps trying.")
 	if len(pod.Spec.ResourceClaims) > 0 {
 		s.dont("force the pod's deletion, or remove its claim's finalizer: the node may have prepared some of its devices, and would never release them.")

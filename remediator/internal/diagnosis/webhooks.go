@@ -151,6 +151,10 @@ func (w *walk) deadService(name objects.ServiceName) *Step {
 }
 
 func (w *walk) hasOnlyDeadEndpoints(service *objects.Service) bool {
+	// Dumps often have the older Endpoints, and no EndpointSlice.
+	if o, presence := w.other(objects.KindOf("", "Endpoints"), service.Namespace, service.Name); presence == objects.Present {
+		return !o.HasAddresses
+	}
 	found := false
 	for _, slice := range objects.List[*objects.EndpointSlice](w, service.Namespace) {
 		if slice.Labels.Get("kubernetes.io/service-name") != service.Name {

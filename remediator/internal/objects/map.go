@@ -110,7 +110,7 @@ type Annotations struct{ Map }
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.
 func (a *Annotations) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	return a.read(d, func(key []byte) bool {
-		for _, word := range [...]string{"unwedge.", "karpenter", "kueue.", "nvidia.com/", "volume.", "scheduling.k8s.io/"} {
+		for _, word := range [...]string{"unwedge.", "karpenter", "kueue.", "nvidia.com/", "volume.", "scheduling.k8s.io/", "delete.hook.", "/pause"} {
 			if bytes.Contains(key, []byte(word)) {
 				return true
 			}

@@ -18,12 +18,18 @@ type Other struct {
 
 	// Suspended is spec.suspend, spec.runPolicy.suspend or spec.paused.
 	Suspended bool
+	// Paused is spec.paused alone.
+	Paused bool
 	// Queue is the queue of a Volcano Job or PodGroup.
 	Queue string
 	// Node is the node of a Cluster API Machine.
 	Node string
 	// Source is the PersistentVolumeClaim of a VolumeSnapshot that is not ready to use.
 	Source string
+	// Content is the VolumeSnapshotContent of a VolumeSnapshot.
+	Content string
+	// HasAddresses says that an Endpoints object lists a ready address.
+	HasAddresses bool
 	// Resources are the least that a PodGroup needs, or the most that a Volcano Queue gives.
 	Resources Map
 	// ManagedBy is spec.managedBy or spec.controllerName.
@@ -64,6 +70,9 @@ type writtenStatus struct {
 	ReadyToUse                          looseText
 	Phase, Status, JobDeploymentStatus  looseText
 	State                               looseState
+	ApplicationState                    looseObject[struct{ State, ErrorMessage looseText }]
+	BoundVolumeSnapshotContentName      looseText
+	FailureMessage, ErrorMessage        looseText
 	Reason, Message                     looseText
 	StartTime                           looseText
 	Conditions                          looseConditions
@@ -79,6 +88,7 @@ func (o *Other) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 		Metadata Meta
 		Spec     looseObject[writtenSpec]
 		Status   looseObject[writtenStatus]
+		Subsets  looseList[struct{ Addresses looseList[struct{}] }]
 	}
 	err := json.UnmarshalDecode(d, &written)
 	spec := &written.Spec.fields
@@ -86,6 +96,7 @@ func (o *Other) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 
 	o.Meta = written.Metadata
 	o.Suspended = spec.Suspend == "true" || spec.Paused == "true" || spec.RunPolicy.fields.Suspend == "true"
+	o.Paused = spec.Paused == "true"
 	o.Queue = string(spec.Queue)
 	o.Resources = cmp.Or(spec.MinResources.fields, spec.Capability.fields)
 	o.ManagedBy = string(cmp.Or(spec.ControllerName, spec.ManagedBy))
@@ -94,9 +105,14 @@ func (o *Other) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	o.Have = cmp.Or(status.Replicas, status.Active, status.CurrentNumberScheduled).number()
 	o.Ready = cmp.Or(status.ReadyReplicas, status.NumberReady, status.Ready).number()
 	o.HasStatus = written.Status.present
-	o.Phase = string(cmp.Or(status.Phase, status.JobDeploymentStatus, status.State.Phase, status.Status))
+	o.Phase = string(cmp.Or(status.Phase, status.JobDeploymentStatus, status.State.Phase, status.ApplicationState.fields.State, status.Status))
 	o.Reason = string(cmp.Or(status.Reason, status.State.Reason))
-	o.Message = string(cmp.Or(status.Message, status.State.Message, status.Error.fields.Message))
+	o.Message = string(cmp.Or(status.Message, status.State.Message, status.Error.fields.Message,
+		status.ApplicationState.fields.ErrorMessage, status.FailureMessage, status.ErrorMessage))
+	o.Content = string(status.BoundVolumeSnapshotContentName)
+	for _, subset := range written.Subsets {
+		o.HasAddresses = o.HasAddresses || len(subset.fields.Addresses) > 0
+	}
 	o.Node = string(status.NodeRef.fields.Name)
 	if status.ReadyToUse != "true" {
 		o.Source = string(spec.Source.fields.PersistentVolumeClaimName)
@@ -139,6 +155,16 @@ func (o *looseObject[T]) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	return json.UnmarshalDecode(d, &o.fields)
 }
 
+// looseList is a JSON array of objects. Any other value leaves it empty.
+type looseList[T any] []looseObject[T]
+
+func (l *looseList[T]) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	if d.PeekKind() != '[' {
+		return d.SkipValue()
+	}
+	return json.UnmarshalDecode(d, (*[]looseObject[T])(l))
+}
+
 // looseState is status.state, which is a word in some kinds and an object in others.
 type looseState struct{ Phase, Reason, Message, LastTransitionTime looseText }
 
@@ -154,10 +180,7 @@ func (s *looseState) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 type looseConditions Conditions
 
 func (cs *looseConditions) UnmarshalJSONFrom(d *jsontext.Decoder) error {
-	if d.PeekKind() != '[' {
-		return d.SkipValue()
-	}
-	var entries []looseObject[struct{ Type, Status, Reason, Message, LastTransitionTime looseText }]
+	var entries looseList[struct{ Type, Status, Reason, Message, LastTransitionTime looseText }]
 	err := json.UnmarshalDecode(d, &entries)
 	for _, entry := range entries {
 		if c := entry.fields; c.Type != "" {

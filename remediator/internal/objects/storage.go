@@ -8,6 +8,8 @@ type VolumeClaim struct {
 	Spec struct {
 		AccessModes                  []string
 		StorageClassName, VolumeName string
+		// DataSource is the snapshot or the claim that it is a copy of.
+		DataSource struct{ Kind, Name string }
 	}
 	Status struct{ Phase string }
 }

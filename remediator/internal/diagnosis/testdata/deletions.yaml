@@ -245,3 +245,85 @@
   never: [Look up the machine, upstream]
   objects:
     NodeClaim/a: {deleted: 9h-ago, finalizers: [karpenter.sh/termination], conditions: {Launched: Unknown 9h-ago LaunchFailed}}
+
+- name: a Machine with a hook before its drain
+  finds: [overdue-deletion Machine/a confirmed]
+  says: [pre-drain.delete.hook.machine.cluster.x-k8s.io/storage, server would run on]
+  never: [/etcd]
+  objects:
+    Machine.cluster.x-k8s.io/a:
+      deleted: 9h-ago
+      finalizers: [machine.cluster.x-k8s.io]
+      annotations: {pre-drain.delete.hook.machine.cluster.x-k8s.io/storage: "", pre-terminate.delete.hook.machine.cluster.x-k8s.io/etcd: ""}
+  variations:
+    - name: or after it
+      finds: [overdue-deletion Machine/a confirmed]
+      says: [pre-terminate.delete.hook.machine.cluster.x-k8s.io/etcd]
+      objects:
+        Machine.cluster.x-k8s.io/a:
+          annotations: {pre-drain.delete.hook.machine.cluster.x-k8s.io/storage: null}
+          conditions: {Deleting: True 9h-ago WaitingForPreTerminateHook}
+    - name: that it has not come to
+      finds: [overdue-deletion Machine/a suspected]
+      says: [DrainingSucceeded=False (Draining), has seen the deletion]
+      never: [/etcd, is installed]
+      objects:
+        Machine.cluster.x-k8s.io/a:
+          annotations: {pre-drain.delete.hook.machine.cluster.x-k8s.io/storage: null}
+          conditions: {DrainingSucceeded: False 9h-ago Draining}
+    - name: and paused
+      finds: [overdue-deletion Machine/a suspected]
+      says: [paused by the annotation cluster.x-k8s.io/paused, clusterctl move]
+      objects: {Machine.cluster.x-k8s.io/a: {annotations: {cluster.x-k8s.io/paused: ""}}}
+
+- name: a custom resource that was failing before its deletion
+  finds: [overdue-deletion Database/orders suspected]
+  says: [deletion protection is on]
+  objects:
+    Database.acme.io/orders: {deleted: 9h-ago, finalizers: [acme.io/drop], conditions: {Synced: False 10h-ago ReconcileError deletion protection is on}}
+  variations:
+    - name: and is paused
+      finds: [overdue-deletion Database/orders suspected]
+      says: [paused by spec.paused]
+      objects: {Database.acme.io/orders: {spec: {paused: true}}}
+
+- name: a snapshot whose content cannot be deleted
+  finds: [overdue-deletion VolumeSnapshot/nightly suspected]
+  says: [VolumeSnapshotContent c, an image uses it, the snapshot would stay there]
+  objects:
+    VolumeSnapshot/nightly:
+      deleted: 9h-ago
+      finalizers: [snapshot.storage.kubernetes.io/volumesnapshot-bound-protection, snapshot.storage.kubernetes.io/volumesnapshot-as-source-protection]
+      status: {readyToUse: true, boundVolumeSnapshotContentName: c}
+    VolumeSnapshotContent.snapshot.storage.k8s.io/c:
+      in: ""
+      deleted: 9h-ago
+      finalizers: [snapshot.storage.kubernetes.io/volumesnapshotcontent-bound-protection]
+      status: {error: {message: an image uses it}}
+  variations:
+    - name: or that is being restored
+      finds: [overdue-deletion VolumeSnapshot/nightly confirmed]
+      says: [PersistentVolumeClaim ml/copy is still being made from it]
+      never: [ml/done]
+      objects:
+        VolumeSnapshotContent.snapshot.storage.k8s.io/c: {deleted: null}
+        PersistentVolumeClaim/copy: {spec: {dataSource: {kind: VolumeSnapshot, name: nightly}}, status: {phase: Pending}}
+        PersistentVolumeClaim/done: {spec: {dataSource: {kind: VolumeSnapshot, name: nightly}}, status: {phase: Bound}}
+
+- name: an Ingress whose webhook has empty Endpoints
+  finds: [overdue-deletion Ingress/web suspected]
+  says: [Service ml/hooks has no pod, the load balancer]
+  objects:
+    Ingress.networking.k8s.io/web: {deleted: 9h-ago, finalizers: [ingress.k8s.aws/resources]}
+    ValidatingWebhookConfiguration/balancer:
+      webhooks:
+        - name: ingresses.example.com
+          clientConfig: {service: {namespace: ml, name: hooks}}
+          rules: [{operations: [UPDATE], apiGroups: [networking.k8s.io], resources: [ingresses]}]
+    Service/hooks: {spec: {selector: {app: balancer}}}
+    Endpoints/hooks: {subsets: [{notReadyAddresses: [{ip: 192.0.2.1}]}]}
+  variations:
+    - name: or a server
+      finds: [overdue-deletion Ingress/web suspected]
+      never: [ml/hooks]
+      objects: {Endpoints/hooks: {subsets: [{addresses: [{ip: 192.0.2.1}]}]}}

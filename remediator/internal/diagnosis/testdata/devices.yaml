@@ -192,3 +192,54 @@
       objects:
         NodeClaim/a: {conditions: {Initialized: Unknown 9h-ago StartupTaintsExist}}
         Pod/cilium-a: {<<: *failing, owner: DaemonSet/cilium}
+
+- name: a node that keeps its capacity from before MIG
+  objects:
+    Node/a:
+      labels: {nvidia.com/mig.config: all-1g.10gb, nvidia.com/mig.config.state: success}
+      conditions: {Ready: True 9h-ago}
+      status:
+        capacity: {nvidia.com/gpu: "8", nvidia.com/mig-3g.40gb: "16", nvidia.com/mig-1g.10gb: "56"}
+        allocatable: {nvidia.com/gpu: "0", nvidia.com/mig-3g.40gb: "0", nvidia.com/mig-1g.10gb: "56"}
+  variations:
+    - name: and has lost the new devices too
+      finds: [missing-devices Node/a suspected]
+      objects: {Node/a: {status: {allocatable: {nvidia.com/mig-1g.10gb: "0"}}}}
+    - name: under a layout that may leave some GPUs whole
+      finds: [missing-devices Node/a suspected]
+      objects: {Node/a: {labels: {nvidia.com/mig.config: half}}}
+
+- name: an AMD node whose plugin offers nothing
+  finds: [no-gpus Node/a suspected]
+  says: [amd-smi]
+  never: [nvidia-smi]
+  objects:
+    Node/a: {labels: {feature.node.kubernetes.io/amd-gpu: "true"}, conditions: {Ready: True 9h-ago}, status: {allocatable: {cpu: "8"}}}
+    Pod/amdgpu-device-plugin-a: {owner: DaemonSet/amdgpu-device-plugin, conditions: {Ready: True 9h-ago}, spec: {nodeName: a}, status: {phase: Running}}
+
+- name: a device plugin that gets no sandbox while the toolkit fails
+  finds: [unstarted-pod Pod/nvidia-toolkit-a confirmed]
+  objects:
+    Pod/nvidia-device-plugin-a:
+      owner: DaemonSet/nvidia-device-plugin
+      created: 9h-ago
+      spec: {nodeName: a}
+      status: {phase: Pending, initContainerStatuses: [{name: validation, state: {waiting: {reason: PodInitializing}}}]}
+    Pod/nvidia-toolkit-a:
+      owner: DaemonSet/nvidia-toolkit
+      created: 9h-ago
+      spec: {nodeName: a}
+      status: {phase: Pending, containerStatuses: [{name: main, state: {waiting: {reason: ImagePullBackOff}}}]}
+
+- name: a claim for a device with a taint
+  finds: [unallocated-claim ResourceClaim/gpu suspected]
+  says: ["acme.io/overheated:NoSchedule"]
+  objects:
+    DeviceClass/gpu: {spec: {selectors: [{cel: {expression: device.driver == "acme.io"}}]}}
+    ResourceSlice/a: {spec: {driver: acme.io, devices: [{name: gpu-0, taints: [{key: acme.io/overheated, effect: NoSchedule}]}]}}
+    ResourceClaim/gpu: {created: 9h-ago, spec: {devices: {requests: [{exactly: {deviceClassName: gpu}}]}}}
+    Pod/train:
+      created: 9h-ago
+      conditions: {PodScheduled: False 9h-ago Unschedulable cannot allocate all claims}
+      spec: {resourceClaims: [{name: gpu, resourceClaimName: gpu}]}
+      status: {phase: Pending}

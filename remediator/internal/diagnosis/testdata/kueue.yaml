@@ -170,5 +170,36 @@
       objects:
         Pod/solo: {labels: {kueue.x-k8s.io/pod-group-name: gang}, annotations: {kueue.x-k8s.io/pod-group-total-count: "4"}}
         Workload/pod-solo: {owner: null, conditions: {Finished: "True"}}
-    - name: or that has another controller's gate
-      objects: {Pod/solo: {spec: {schedulingGates: [{name: example.com/turn}]}}}
+
+- name: an admitted pod behind another controller's gate
+  finds: [gated-pod Pod/serve suspected]
+  says: [acme.io/slice, lifts only its own gates]
+  objects:
+    Pod/serve: {created: 9h-ago, spec: {schedulingGates: [{name: acme.io/slice}]}, status: {phase: Pending}}
+    Workload/serve: {owner: Pod/serve, conditions: {QuotaReserved: True 9h-ago, Admitted: True 9h-ago}}
+  variations:
+    - name: with no Workload
+      why: Pod/serve waiting
+      objects: {Workload/serve: null}
+
+- name: quota for a RayJob that was never valid
+  finds: [idle-quota Workload/tune confirmed]
+  says: [ValidationFailed, no entrypoint]
+  objects:
+    RayJob.ray.io/tune: {status: {jobDeploymentStatus: ValidationFailed, message: no entrypoint}}
+    Workload/tune: {owner: RayJob.ray.io/tune, conditions: {QuotaReserved: True 9h-ago, Admitted: True 9h-ago}}
+
+- name: a request for machines that the provider's quota does not allow
+  finds: [idle-quota Workload/train suspected]
+  says: [out of H100s, Raise that quota]
+  objects:
+    Workload/train:
+      conditions: {QuotaReserved: True 2h-ago}
+      status: {admissionChecks: [{name: machines, state: Pending, lastTransitionTime: 2h-ago}]}
+    ProvisioningRequest/train-1:
+      owner: Workload/train
+      created: 2h-ago
+      conditions: {Accepted: True 2h-ago, Provisioned: False 2h-ago QuotaExceeded out of H100s}
+  variations:
+    - name: or that only waits for capacity
+      objects: {ProvisioningRequest/train-1: {conditions: {Provisioned: False 2h-ago ResourcePoolExhausted}}}

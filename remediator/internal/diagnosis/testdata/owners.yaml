@@ -110,3 +110,65 @@
       objects: {Certificate.cert-manager.io/web: {conditions: {Ready: False 9h-ago ReconcilePaused}}}
     - name: or merely not active
       objects: {Certificate.cert-manager.io/web: {conditions: {Ready: "True", Active: False 9h-ago}}}
+
+- name: a LeaderWorkerSet whose leader's pod owns a failing worker
+  finds: [unstarted-pod Pod/llm-0-1 confirmed]
+  why: LeaderWorkerSet.leaderworkerset.x-k8s.io/llm stuck
+  objects:
+    LeaderWorkerSet.leaderworkerset.x-k8s.io/llm: {status: {}}
+    StatefulSet/llm: {owner: LeaderWorkerSet.leaderworkerset.x-k8s.io/llm}
+    Pod/llm-0: {owner: StatefulSet/llm, conditions: {Ready: "True"}, spec: {nodeName: a}, status: {phase: Running}}
+    StatefulSet/llm-0: {owner: Pod/llm-0}
+    Pod/llm-0-1:
+      owner: StatefulSet/llm-0
+      created: 9h-ago
+      labels: {leaderworkerset.sigs.k8s.io/name: llm}
+      spec: {nodeName: b}
+      status: {phase: Pending, containerStatuses: [{name: main, state: {waiting: {reason: CreateContainerConfigError}}}]}
+  variations:
+    - name: without its StatefulSets
+      finds: [unstarted-pod Pod/llm-0-1 confirmed]
+      why: LeaderWorkerSet.leaderworkerset.x-k8s.io/llm stuck
+      objects: {StatefulSet/llm: null, StatefulSet/llm-0: null}
+
+- name: a Deployment and its pod, without the ReplicaSet
+  finds: [unstarted-pod Pod/web-7d-x confirmed]
+  why: Deployment/web stuck
+  objects:
+    Deployment/web: {spec: {replicas: 1}, status: {replicas: 1}}
+    Pod/web-7d-x:
+      owner: ReplicaSet/web-7d
+      created: 9h-ago
+      labels: {pod-template-hash: 7d}
+      spec: {nodeName: a}
+      status: {phase: Pending, containerStatuses: [{name: main, state: {waiting: {reason: ErrImagePull}}}]}
+  variations:
+    - name: or the pod
+      why: Deployment/web undecided
+      objects: {Pod/web-7d-x: null}
+    - name: and ready
+      why: Deployment/web clear
+      objects: {Pod/web-7d-x: null, Deployment/web: {status: {readyReplicas: 1}}}
+
+- name: a SparkApplication that has completed
+  why: SparkApplication.sparkoperator.k8s.io/etl clear
+  objects:
+    SparkApplication.sparkoperator.k8s.io/etl: {status: {applicationState: {state: COMPLETED}}}
+    Pod/etl-driver: {owner: SparkApplication.sparkoperator.k8s.io/etl, spec: {nodeName: a, restartPolicy: Never}, status: {phase: Succeeded}}
+
+- name: a PyTorchJob that failed for an evicted pod
+  finds: [ended-pod Pod/worker confirmed]
+  says: [will make no other]
+  never: [makes a new one]
+  objects:
+    PyTorchJob.kubeflow.org/train: {conditions: {Failed: True 9h-ago}}
+    Pod/worker: {owner: PyTorchJob.kubeflow.org/train, created: 9h-ago, spec: {nodeName: a}, status: {phase: Failed, reason: Evicted}}
+  variations:
+    - name: or succeeded without it
+      objects: {PyTorchJob.kubeflow.org/train: {conditions: {Failed: null, Succeeded: True 9h-ago}}}
+
+- name: a Ready condition that sums up others
+  finds: [false-condition Model/chat suspected]
+  says: [the bucket is empty]
+  objects:
+    Model.acme.io/chat: {conditions: {Ready: Unknown 9h-ago Waiting, WeightsReady: False 9h-ago NotFound the bucket is empty}}
