@@ -15,7 +15,7 @@ func blockedOwner() Diagnosis {
 		Name:  "blocked-owner",
 		Title: "Job or other owner does not get going",
 		Finds: "An owner of any kind, followed down to the pod or the queue that holds it up. It is a finding itself if its controller " +
-			"does nothing, if Kueue has made no Workload for it, or if a part of its gang holds devices while the rest gets no node.",
+			"does nothing or leaves its pods running while it is suspended, if Kueue has made no Workload for it, or if a part of its gang holds devices while the rest gets no node.",
 		LeftAlone: []string{"an owner that is suspended on purpose, or has finished", "an owner whose pods wait their turn"},
 		Reads: append(webhookReads(), objects.KindJob, objects.KindReplicaSet, objects.KindDeployment, objects.KindStatefulSet, objects.KindDaemonSet,
 			objects.KindWorkload, objects.KindLocalQueue, objects.KindEvent),
@@ -166,7 +166,31 @@ func (w *walk) suspended(job *objects.Other) *Step {
 	if job.Labels.Has("kueue.x-k8s.io/queue-name") && !ownedByJob && job.Kind() != objects.KindDeployment && !job.Created.IsZero() {
 		return w.lacksWorkload(s.dont(keepSuspended), job)
 	}
+	if unstopped := w.unstopped(job); unstopped != nil {
+		return unstopped
+	}
 	return s.asEvidence().ordinary().because(w.waitingDependents(job)...)
+}
+
+// unstopped returns the step of a job that has long said that it is suspended, and whose pods were never told to stop, or nil.
+func (w *walk) unstopped(job *objects.Other) *Step {
+	i := slices.IndexFunc(job.Conditions, func(c objects.Condition) bool {
+		return strings.Contains(c.Type, "Suspend") && c.Status == "True" && !c.LastTransitionTime.IsZero()
+	})
+	if i < 0 || job.Kind() != objects.KindJob && !runsBatchWork(job) {
+		return nil
+	}
+	since := job.Conditions[i].LastTransitionTime
+	s := w.fault(job, since, slow, "has been suspended for %s, and still has pods", w.age(since)).suspect()
+	for _, pod := range w.podsOf(job) {
+		if !pod.Finished() && !pod.Deleting() {
+			s.because(fact(pod, "has not been stopped"))
+		}
+	}
+	if len(s.next) == 0 {
+		return nil
+	}
+	return s.do("Check that its controller is running, and search its log for this name: it should have deleted the pods.")
 }
 
 // splitGang returns the step of a job whose pods work only together, and of which some hold devices while others get no node.
@@ -209,6 +233,12 @@ func (w *walk) idleOwner(job *objects.Other) *Step {
 		s.says = "has been " + job.Phase + " for " + w.age(since) + telling(job.Reason, job.Message)
 	}
 	s.do("Check that its controller is running, and search its log for this name. Its Events may say more: %s", kubectl("describe", job))
+	for _, decided := range []string{"FailureTarget", "SuccessCriteriaMet"} {
+		if c := job.Conditions.Get(decided); c.Status == "True" {
+			return w.fault(job, since, lengthy, "has had %s for %s, and has not finished: a Job does so once all its pods have ended", describeCondition(c), w.age(c.LastTransitionTime)).
+				suspect().lacks(w.unseen(job.Namespace, objects.KindPod)...).do("Look for pods of it that are still terminating, and search kube-controller-manager's log for its name.")
+		}
+	}
 	if e := w.warning(job, since); e != nil {
 		return s.adds("%s", telling(e.Reason, e.Message)).because(w.causeIn(e.Message))
 	}

@@ -40,6 +40,7 @@ func All() []Diagnosis {
 		extraPod(),
 		gatedPod(),
 		unscheduledPod(),
+		unhealthyDevice(),
 		unstartedPod(),
 
 		deadNode(),
@@ -51,6 +52,7 @@ func All() []Diagnosis {
 		refusingNode(),
 		unclaimedNode(),
 		blockedDrain(),
+		unfitNode(),
 
 		unusableNodeClaim(),
 		heldDevice(),
@@ -59,6 +61,7 @@ func All() []Diagnosis {
 		unboundVolume(),
 		unreclaimedVolume(),
 		failedAttachment(),
+		failedSnapshot(),
 
 		idleQuota(),
 		pendingWorkload(),

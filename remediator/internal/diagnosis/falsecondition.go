@@ -46,6 +46,8 @@ func failingCondition(o objects.Object) (objects.Condition, bool) {
 	}
 	for _, c := range objects.ConditionsOf(o) {
 		good := slices.Contains([]string{"Ready", "Available", "Synced", "Healthy", "Established", "HeadPodReady"}, c.Type)
+		// Elsewhere, Active is false for what is merely idle.
+		good = good || c.Type == "Active" && o.Kind().Name() == "MultiKueueCluster"
 		bad := c.Type == "Stalled" || c.Type == "Degraded"
 		meant := containsAny(strings.ToLower(c.Reason), "complete", "succeeded", "finished", "suspend", "paused", "stopped", "disabled", "hibernat", "scaledtozero", "notexists")
 		failing := good && (c.Status == "False" || c.Type == "Ready" && c.Status == "Unknown") && !meant || bad && c.Status == "True" || c.Reason == "ProgressDeadlineExceeded"

@@ -47,7 +47,10 @@ func explainReservedWorkload(w *walk, workload *objects.Workload) *Step {
 	case !conditions.True("Admitted"):
 		return w.unchecked(s, workload)
 	case job == nil:
-		return w.ownerNotInFiles(s, workload)
+		if orphan := w.ownerNotInFiles(s, workload); orphan != nil {
+			return orphan
+		}
+		return w.podsNotReady(s, workload)
 	}
 
 	other, _ := job.(*objects.Other)
@@ -128,6 +131,18 @@ func (w *walk) ownerNotInFiles(s *Step, workload *objects.Workload) *Step {
 	}
 	return s.adds(", and the files hold neither its %s %s nor any pod of it", ref.Kind, ref.Name).lacks(ref.Resolve()).dont(keepQuota).
 		do("If that is gone, free the quota: %s", kubectl("delete", workload))
+}
+
+// podsNotReady completes the step of a Workload whose job was not read, if Kueue itself says that its pods are not ready. Otherwise it returns nil.
+func (w *walk) podsNotReady(s *Step, workload *objects.Workload) *Step {
+	c := workload.Status.Conditions.Get("PodsReady")
+	if c.Status != "False" {
+		return nil
+	}
+	s.since = objects.Latest(s.since, c.LastTransitionTime)
+	return s.adds(", and has had %s for %s", describeCondition(c), w.age(s.since)).suspect().allowUntil(w.after(s.since, lengthy)).
+		lacks(w.unseen(workload.Namespace, objects.KindPod)...).dont(keepQuota).
+		do("Look at the job's pods. If Kueue should have taken the job back by now, check waitForPodsReady's timeout and recoveryTimeout.")
 }
 
 func (w *walk) orphaned(s *Step, workload *objects.Workload) *Step {

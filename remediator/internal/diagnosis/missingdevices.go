@@ -13,7 +13,7 @@ func missingDevices() Diagnosis {
 		Name:      "missing-devices",
 		Title:     "Node offers fewer devices than it has",
 		Finds:     "A node on which fewer GPUs or other devices are allocatable than its capacity or its labels say.",
-		LeftAlone: []string{"devices that are merely in use", "GPUs that are split by MIG, or given to virtual machines", "a plugin that has just started"},
+		LeftAlone: []string{"devices that are merely in use", "GPUs that are split by MIG, renamed for sharing, or given to virtual machines", "a plugin that has just started"},
 		Subject:   objects.KindNode,
 		Reads:     gpuNodeReads(),
 		explain:   on(explainMissingDevices),
@@ -91,6 +91,10 @@ func (w *walk) expectedGPUs(node *objects.Node) (int, string) {
 			most = n
 			sign = "the label " + label + "=" + node.Labels.Get(label)
 		}
+	}
+	// Time-slicing and MPS offer each GPU several times.
+	if most > 0 && replicas > 1 && strings.HasSuffix(node.Labels.Get("nvidia.com/gpu.product"), "-SHARED") {
+		return most * replicas, sign + ", each shared " + strconv.Itoa(replicas) + " ways"
 	}
 	// GPU Feature Discovery counts only the GPUs that the driver still sees.
 	if usual := w.usualGPUs()[machineType(node)]; usual > most && cmp.Or(replicas, 1) == 1 {

@@ -3,6 +3,8 @@ package diagnosis
 import (
 	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/wedge-k8s/wedge/remediator/internal/objects"
 )
@@ -27,6 +29,12 @@ const (
 
 // shortage finds a resource, a flavor and an amount in the scheduler's message.
 var shortage = regexp.MustCompile(`insufficient unused quota for (\S+) in flavor ([^,\s]+), (\S+) more needed`)
+
+// exclusions finds how many nodes a topology has and why they are excluded, and lastingExclusion a count in the latter.
+var (
+	exclusions       = regexp.MustCompile(`Total nodes: (\d+); excluded: ((?:\w+(?: "[^"]*")?: \d+(?:, )?)+)`)
+	lastingExclusion = regexp.MustCompile(`(?:nodeSelector|affinity|taint "[^"]*"): (\d+)`)
+)
 
 func explainPendingWorkload(w *walk, workload *objects.Workload) *Step {
 	conditions := workload.Status.Conditions
@@ -95,9 +103,29 @@ func neverFits(message string) bool {
 			return false
 		}
 	}
+	if excludesEveryNode(message) {
+		return true
+	}
 	return !containsAny(message, "unused quota in cohort", "preemption") && containsAny(message,
 		"> maximum capacity", "insufficient quota for", "unavailable in ClusterQueue", "doesn't match ClusterQueue selector", "untolerated taint", "doesn't match node affinity",
 		"validation failed", "LimitRange", "no requested topology level", "no topology domains", "does not support", "supports only", "is not mapped")
+}
+
+// excludesEveryNode reports whether topology-aware scheduling has ruled out all nodes, and none for want of room.
+func excludesEveryNode(message string) bool {
+	unplaced := strings.Count(message, "allow to fit any") + strings.Count(message, "allows to fit only")
+	matches := exclusions.FindAllStringSubmatch(message, -1)
+	for _, match := range matches {
+		left, _ := strconv.Atoi(match[1])
+		for _, excluded := range lastingExclusion.FindAllStringSubmatch(match[2], -1) {
+			n, _ := strconv.Atoi(excluded[1])
+			left -= n
+		}
+		if left > 0 {
+			return false
+		}
+	}
+	return len(matches) > 0 && len(matches) == unplaced && !containsAny(message, "unused quota", "preemption")
 }
 
 func deactivated(w *walk, workload *objects.Workload) *Step {

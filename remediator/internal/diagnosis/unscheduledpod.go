@@ -14,7 +14,7 @@ func unscheduledPod() Diagnosis {
 	return Diagnosis{
 		Name:      "unscheduled-pod",
 		Title:     "Pod fits no node, and waiting will not change that",
-		Finds:     "A pod that no node's labels, taints or size allow, that lacks a volume or a ResourceClaim, or that no scheduler looks at.",
+		Finds:     "A pod that no node's labels, taints or size allow, that is kept off every node with its devices, that lacks a volume or a ResourceClaim, or that no scheduler looks at.",
 		LeftAlone: []string{"a pod that waits for room on a node that could hold it"},
 		Subject:   objects.KindPod,
 		Reads: []objects.Kind{
@@ -60,6 +60,9 @@ func explainUnscheduledPod(w *walk, pod *objects.Pod) *Step {
 	if fitsNowhere(c.Message) {
 		s.because(causes...).suspect().do("Compare the pod's node selector, affinity, tolerations and volumes with the nodes. If an autoscaler should add a node for it, read the pod's Events: %s", kubectl("describe", pod))
 		return w.addAutoscaler(s, pod)
+	}
+	if barred := w.barredNodes(pod); len(barred) > 0 && w.sawAllNodes(c.Message) {
+		return s.adds("; no node that has its devices lets it in").suspect().because(barred...).allowUntil(w.after(since, lengthy)).allowAsLongAsNext()
 	}
 	if fit.tooLarge != "" && w.sawAllNodes(c.Message) {
 		s.adds("; it asks for %s", fit.tooLarge).suspect().do("Add a node that has that much, or find out why these do not offer it. Otherwise ask for less.")

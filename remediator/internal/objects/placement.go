@@ -8,11 +8,12 @@ import (
 
 // Placement is what an unscheduled pod asks of a node.
 type Placement struct {
-	Scheduler string
-	Gates     []string
-	Requests  []Request
-	Selector  Map
-	Affinity  NodeSelector
+	Scheduler   string
+	Gates       []string
+	Requests    []Request
+	Selector    Map
+	Affinity    NodeSelector
+	Tolerations []Toleration
 }
 
 // Request is an amount of a resource.
@@ -22,7 +23,7 @@ type Request struct {
 }
 
 func placementOf(spec *writtenPodSpec) *Placement {
-	p := &Placement{Scheduler: spec.SchedulerName, Selector: spec.NodeSelector, Affinity: spec.Affinity.NodeAffinity.Required}
+	p := &Placement{Scheduler: spec.SchedulerName, Selector: spec.NodeSelector, Affinity: spec.Affinity.NodeAffinity.Required, Tolerations: spec.Tolerations}
 	for _, gate := range spec.SchedulingGates {
 		p.Gates = append(p.Gates, gate.Name)
 	}
@@ -38,15 +39,27 @@ func (p *Placement) Selects(node *Node) bool {
 	return p.Selector.Within(node.Labels) && p.Affinity.Selects(node)
 }
 
-type toleration struct {
+// BarredBy returns a taint, or the cordon as one, that keeps the pod off the node.
+func (p *Placement) BarredBy(node *Node) (Taint, bool) {
+	for _, taint := range node.Spec.Taints {
+		if taint.Effect != "PreferNoSchedule" && !tolerates(p.Tolerations, taint) {
+			return taint, true
+		}
+	}
+	cordon := Taint{Key: "node.kubernetes.io/unschedulable", Effect: "NoSchedule"}
+	return cordon, node.Spec.Unschedulable && !tolerates(p.Tolerations, cordon)
+}
+
+// Toleration is one of a pod's tolerations.
+type Toleration struct {
 	Key      string `json:"key"`
 	Operator string `json:"operator"`
 	Value    string `json:"value"`
 	Effect   string `json:"effect"`
 }
 
-func tolerates(tolerations []toleration, taint Taint) bool {
-	return slices.ContainsFunc(tolerations, func(t toleration) bool {
+func tolerates(tolerations []Toleration, taint Taint) bool {
+	return slices.ContainsFunc(tolerations, func(t Toleration) bool {
 		return (t.Effect == "" || t.Effect == taint.Effect) &&
 			(t.Key == "" || t.Key == taint.Key) &&
 			(t.Operator == "Exists" || t.Value == taint.Value)

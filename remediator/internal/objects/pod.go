@@ -1,6 +1,7 @@
 package objects
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -34,6 +35,8 @@ type Pod struct {
 		Conditions Conditions
 		// Containers are those that are not ready, init containers first.
 		Containers []Container
+		// UnhealthyDevice is the ID of one of its devices that the kubelet reports as unhealthy.
+		UnhealthyDevice string
 		// Ready says that the condition of that name holds.
 		Ready bool
 	}
@@ -56,6 +59,20 @@ type Container struct {
 	State        ContainerState `json:"state"`
 	LastState    ContainerState `json:"lastState"`
 	Init         bool           `json:"-"`
+	Allocated    []struct {
+		Resources []struct{ ResourceID, Health string }
+	} `json:"allocatedResourcesStatus"`
+}
+
+func (c *Container) unhealthyDevice() string {
+	for _, allocated := range c.Allocated {
+		for _, device := range allocated.Resources {
+			if device.Health == "Unhealthy" {
+				return device.ResourceID
+			}
+		}
+	}
+	return ""
 }
 
 // ContainerState has at most one of its three states.
@@ -134,7 +151,7 @@ type writtenPodSpec struct {
 	SchedulerName   string          `json:"schedulerName"`
 	Containers      []containerSpec `json:"containers"`
 	ResourceClaims  []PodClaim      `json:"resourceClaims"`
-	Tolerations     []toleration    `json:"tolerations"`
+	Tolerations     []Toleration    `json:"tolerations"`
 	NodeSelector    Map             `json:"nodeSelector"`
 	SchedulingGates []struct{ Name string }
 	Affinity        struct {
@@ -242,6 +259,7 @@ func (p *Pod) keepStatus(status *writtenPodStatus) {
 		if c.State.Terminated != nil {
 			p.changed = Latest(p.changed, c.State.Terminated.FinishedAt)
 		}
+		p.Status.UnhealthyDevice = cmp.Or(p.Status.UnhealthyDevice, c.unhealthyDevice())
 		if !c.Ready && p.Status.Phase != "Succeeded" {
 			p.Status.Containers = append(p.Status.Containers, c)
 		}

@@ -327,3 +327,12 @@
       finds: [overdue-deletion Ingress/web suspected]
       never: [ml/hooks]
       objects: {Endpoints/hooks: {subsets: [{addresses: [{ip: 192.0.2.1}]}]}}
+
+- name: a snapshot that fails
+  finds: [failed-snapshot VolumeSnapshot/nightly suspected]
+  says: [access denied]
+  objects:
+    VolumeSnapshot/nightly: {created: 9h-ago, spec: {source: {persistentVolumeClaimName: data}}, status: {readyToUse: false, error: {message: access denied}}}
+  variations:
+    - name: or is slow
+      objects: {VolumeSnapshot/nightly: {status: {error: null}}}

@@ -243,3 +243,68 @@
       conditions: {PodScheduled: False 9h-ago Unschedulable cannot allocate all claims}
       spec: {resourceClaims: [{name: gpu, resourceClaimName: gpu}]}
       status: {phase: Pending}
+
+- name: a pod that does not tolerate the only GPU node
+  finds: [unscheduled-pod Pod/train suspected]
+  says: ["the taint dedicated, which the pod does not tolerate"]
+  objects:
+    Node/cpu: {status: {allocatable: {cpu: "8"}}}
+    Node/gpu: {spec: {taints: [{key: dedicated, effect: NoSchedule}]}, status: {allocatable: {nvidia.com/gpu: "8"}}}
+    Pod/train:
+      created: 9h-ago
+      conditions: {PodScheduled: "False 9h-ago Unschedulable 0/2 nodes are available: 1 Insufficient nvidia.com/gpu, 1 node(s) had untolerated taint(s)."}
+      spec: {containers: [{resources: {limits: {nvidia.com/gpu: 1}}}]}
+      status: {phase: Pending}
+  variations:
+    - name: or finds it cordoned
+      finds: [unscheduled-pod Pod/train suspected]
+      says: [Only if that reason has passed]
+      objects: {Node/gpu: {spec: {taints: null, unschedulable: true}}}
+    - name: or does, and waits for room
+      objects: {Pod/train: {spec: {tolerations: [{key: dedicated, operator: Exists}]}}}
+    - name: beside another that is full
+      objects: {Node/cpu: {status: {allocatable: {nvidia.com/gpu: "8"}}}}
+
+- name: a node that shares its GPUs
+  objects:
+    Node/a:
+      labels: {nvidia.com/gpu.count: "2", nvidia.com/gpu.replicas: "4", nvidia.com/gpu.product: L4-SHARED}
+      conditions: {Ready: True 9h-ago}
+      status: {capacity: {nvidia.com/gpu: "8"}, allocatable: {nvidia.com/gpu: "8"}}
+  variations:
+    - name: and has lost one
+      finds: [missing-devices Node/a suspected]
+      says: [shared 4 ways]
+      objects: {Node/a: {status: {capacity: {nvidia.com/gpu: "4"}, allocatable: {nvidia.com/gpu: "4"}}}}
+
+- name: a running pod whose GPU has failed
+  finds: [unhealthy-device Pod/train suspected]
+  says: [GPU-3]
+  objects:
+    Pod/train:
+      created: 9h-ago
+      conditions: {Ready: "True"}
+      spec: {nodeName: a}
+      status: {phase: Running, containerStatuses: [{ready: true, allocatedResourcesStatus: [{resources: [{resourceID: GPU-3, health: Unhealthy}]}]}]}
+  variations:
+    - name: or is not known to work
+      objects: {Pod/train: {status: {containerStatuses: [{ready: true, allocatedResourcesStatus: [{resources: [{resourceID: GPU-3, health: Unknown}]}]}]}}}
+
+- name: a ready node with conditions of all sorts
+  objects:
+    Node/a: {conditions: {Ready: "True", DiskPressure: "False", AcceleratedHardwareReady: "True", SysctlChanged: "True"}}
+  variations:
+    - name: whose monitor reports a GPU
+      finds: [unfit-node Node/a suspected]
+      says: [fallen off the bus]
+      objects: {Node/a: {conditions: {AcceleratedHardwareReady: False 9h-ago XID79 fallen off the bus}}}
+    - name: whose disk stays full
+      finds: [unfit-node Node/a suspected]
+      says: [evicts pods]
+      objects: {Node/a: {conditions: {DiskPressure: True 9h-ago}}}
+    - name: that no cloud controller has initialised
+      finds: [unfit-node Node/a confirmed]
+      objects: {Node/a: {created: 9h-ago, spec: {taints: [{key: node.cloudprovider.kubernetes.io/uninitialized, effect: NoSchedule}]}}}
+    - name: that Karpenter has tainted
+      why: Node/a undecided
+      objects: {Node/a: {spec: {taints: [{key: karpenter.sh/disrupted, effect: NoSchedule}]}}}

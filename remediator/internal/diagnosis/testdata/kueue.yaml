@@ -203,3 +203,33 @@
   variations:
     - name: or that only waits for capacity
       objects: {ProvisioningRequest/train-1: {conditions: {Provisioned: False 2h-ago ResourcePoolExhausted}}}
+
+- name: a Workload that every node of its topology excludes
+  finds: [pending-workload Workload/train confirmed]
+  objects:
+    Workload/train:
+      created: 9h-ago
+      conditions:
+        QuotaReserved: >-
+          False 9h-ago Pending topology "racks" doesn't allow to fit any of 2 pod(s). Total nodes: 4; excluded: nodeSelector: 1, taint "spot=true:NoSchedule": 3
+  variations:
+    - name: or of which one is only full
+      objects:
+        Workload/train:
+          conditions:
+            QuotaReserved: >-
+              False 9h-ago Pending topology "racks" doesn't allow to fit any of 2 pod(s). Total nodes: 4; excluded: resource "cpu": 1, taint "spot=true:NoSchedule": 3
+
+- name: an admitted Workload, alone, whose pods are not ready
+  finds: [idle-quota Workload/train suspected]
+  says: [PodsReady=False]
+  objects:
+    Workload/train: {owner: Job/train, conditions: {QuotaReserved: True 9h-ago, Admitted: True 9h-ago, PodsReady: False 9h-ago WaitForStart}}
+  variations:
+    - name: or are
+      objects: {Workload/train: {conditions: {PodsReady: True 9h-ago}}}
+
+- name: a worker cluster that MultiKueue cannot reach
+  finds: [false-condition MultiKueueCluster/west suspected]
+  objects:
+    MultiKueueCluster.kueue.x-k8s.io/west: {in: "", conditions: {Active: False 9h-ago ClientConnectionFailed}}

@@ -172,3 +172,22 @@
   says: [the bucket is empty]
   objects:
     Model.acme.io/chat: {conditions: {Ready: Unknown 9h-ago Waiting, WeightsReady: False 9h-ago NotFound the bucket is empty}}
+
+- name: a Job that has failed, and does not finish
+  finds: [blocked-owner Job/train suspected]
+  says: [FailureTarget=True]
+  objects:
+    Job/train: {created: 10h-ago, conditions: {FailureTarget: True 9h-ago BackoffLimitExceeded}, status: {startTime: 10h-ago}}
+  variations:
+    - name: or does
+      objects: {Job/train: {conditions: {Failed: True 9h-ago}}}
+
+- name: a suspended RayCluster that keeps its head
+  finds: [blocked-owner RayCluster/ray suspected]
+  says: [Pod ml/head has not been stopped]
+  objects:
+    RayCluster.ray.io/ray: {spec: {suspend: true}, conditions: {RayClusterSuspending: True 9h-ago}}
+    Pod/head: {owner: RayCluster.ray.io/ray, conditions: {Ready: "True"}, spec: {nodeName: a}, status: {phase: Running}}
+  variations:
+    - name: for its grace period
+      objects: {Pod/head: {deleted: in-1h, grace: 36000}}
