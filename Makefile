@@ -5,7 +5,7 @@ LINT_VERSION := 2.12.2
 # go-nvml binds NVML's deprecated functions too, and would warn of each in every build.
 export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
 
-.PHONY: build run test test-short test-kind lint soak bench dist
+.PHONY: build run test test-short test-kind lint soak catalogue bench dist
 
 # -buildvcs puts the commit into reports, also where GOFLAGS turns that off.
 build:
@@ -46,6 +46,10 @@ bench: build
 OUT ?= wedge-out/soak
 soak: build
 	go run ./test/soak -wedge bin/wedge -out $(OUT) $(SOAK)
+
+# Every scenario, those beyond the core too.
+catalogue: build
+	bin/wedge run --all $(CATALOGUE)
 
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 dist:

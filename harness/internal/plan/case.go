@@ -34,8 +34,10 @@ type Arm struct {
 	Cluster    clusters.Spec
 	// Plane holds what the platform needs for the cluster, and Support the scenario's supporting programs.
 	Plane, Support []binaries.Pin
-	Mitigation     *harness.Mitigation
-	NotApplicable  string
+	// Provided is what the platform brings itself, such as a node image.
+	Provided      []record.Binary
+	Mitigation    *harness.Mitigation
+	NotApplicable string
 	// Scenario is the case's, with Settings given to its programs. Those are a stack's, by program.
 	Scenario harness.Scenario
 	Settings map[string]record.Settings
@@ -155,6 +157,8 @@ func (r *Resolver) resolveArm(ctx context.Context, request Request, name record.
 	case record.Remediated:
 		if request.Scenario.Rule == "" || r.Remediator == nil {
 			arm.NotApplicable = "no remediator has a rule for this state"
+		} else if _, err := r.Remediator.Rules(request.Scenario.Rule); err != nil {
+			return nil, fmt.Errorf("%s names the repair %q: %w", request.ID, request.Scenario.Rule, err)
 		}
 	case record.Upgraded:
 		ref, whyNot := request.upgradeRef()
@@ -184,13 +188,13 @@ func whyNotApplicable(request Request, arm *Arm) string {
 	return ""
 }
 
-func (r *Resolver) checkPlatform(ctx context.Context, platform Platform, arm *Arm) error {
+func (r *Resolver) checkPlatform(ctx context.Context, platform Platform, arm *Arm) (err error) {
 	if arm.Name == record.Remediated {
 		if err := platform.Repair().Check(r.Remediator); err != nil {
 			return fmt.Errorf("%w; --arms can leave that arm out", err)
 		}
 	}
-	if err := platform.CheckKubernetes(ctx, arm.Cluster.Kubernetes); err != nil {
+	if arm.Provided, err = platform.Provides(ctx, arm.Cluster.Kubernetes); err != nil {
 		return fmt.Errorf("the %s arm needs Kubernetes %s, and %w", arm.Name, arm.Cluster.Kubernetes, err)
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"github.com/wedge-k8s/wedge/clusters/envtest"
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/internal/repair"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // envtestPlatform is a bare etcd and API server.
@@ -21,7 +22,7 @@ func (envtestPlatform) Adapt(_ context.Context, s harness.Scenario) (harness.Sce
 
 func (envtestPlatform) Kubernetes(context.Context) (string, error) { return "", nil }
 
-func (envtestPlatform) CheckKubernetes(context.Context, string) error { return nil }
+func (envtestPlatform) Provides(context.Context, string) ([]record.Binary, error) { return nil, nil }
 
 func (envtestPlatform) Needs(kubernetes string) []Need {
 	return []Need{{binaries.Etcd(), binaries.EtcdVersion}, {binaries.Kubernetes("kube-apiserver"), kubernetes}}

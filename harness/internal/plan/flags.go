@@ -112,10 +112,17 @@ func chooseArms(asked []string, r Request) ([]record.Arm, error) {
 		return nil, fmt.Errorf("%s has no candidate: name one with --use %s=VERSION", r.ID, subject)
 	case chosen[record.Fixed] && !hasFix:
 		return nil, fmt.Errorf("%s knows no fixed version: name one with --use fixed:%s=VERSION", r.ID, subject)
-	case candidate && !chosen[record.Candidate] && !chosen[record.Upgraded]:
+	case candidate && !chosen[record.Candidate] && (!chosen[record.Upgraded] || !onlyMainIsCandidate(r)):
 		return nil, fmt.Errorf("--use %s= names a candidate, which no arm of --arms runs: say --use %s:%s=…", subject, asked[0], subject)
 	}
 	return slices.DeleteFunc(record.Arms(), func(arm record.Arm) bool { return !chosen[arm] }), nil
+}
+
+// onlyMainIsCandidate reports whether an upgrade, which replaces only the main subject, would run every candidate.
+func onlyMainIsCandidate(r Request) bool {
+	others := maps.Clone(r.Picks)
+	delete(others, Role{record.Candidate, r.Subject()})
+	return !others.Has(record.Candidate)
 }
 
 func hasFixedVersion(s harness.Scenario) bool {

@@ -14,6 +14,7 @@ import (
 	"github.com/wedge-k8s/wedge/clusters/kind"
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/internal/repair"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 const kindName = "kind"
@@ -23,8 +24,8 @@ type kindPlatform struct {
 	// image, if set, is the node image of every cluster. Otherwise it follows the version.
 	image string
 	note  func(string)
-	// versions holds the version of Kubernetes in each image that has been inspected.
-	versions map[string]string
+	// inspected describes each image that has been read.
+	inspected map[string]record.Binary
 }
 
 func (*kindPlatform) Adapt(ctx context.Context, s harness.Scenario) (harness.Scenario, error) {
@@ -60,17 +61,18 @@ func (k *kindPlatform) Kubernetes(ctx context.Context) (string, error) {
 	if k.image == "" {
 		return "", nil
 	}
-	return k.versionOf(ctx, k.image)
+	image, err := k.inspect(ctx, k.image)
+	return image.Version, err
 }
 
-// CheckKubernetes sees to it that the node image holds the version that the records will name.
-func (k *kindPlatform) CheckKubernetes(ctx context.Context, wanted string) error {
-	image := k.imageOf(wanted)
-	version, err := k.versionOf(ctx, image)
-	if err == nil && version != wanted {
-		return fmt.Errorf("the node image %s holds %s", image, version)
+// Provides sees to it that the node image holds the version that the records will name.
+func (k *kindPlatform) Provides(ctx context.Context, wanted string) ([]record.Binary, error) {
+	name := k.imageOf(wanted)
+	image, err := k.inspect(ctx, name)
+	if err == nil && image.Version != wanted {
+		return nil, fmt.Errorf("the node image %s holds %s", name, image.Version)
 	}
-	return err
+	return []record.Binary{image}, err
 }
 
 // Needs is empty, since the node image has it all.
@@ -95,15 +97,18 @@ func (k *kindPlatform) imageOf(kubernetes string) string {
 	return cmp.Or(k.image, kind.DefaultImage(kubernetes))
 }
 
-func (k *kindPlatform) versionOf(ctx context.Context, image string) (string, error) {
-	if version, ok := k.versions[image]; ok {
-		return version, nil
+func (k *kindPlatform) inspect(ctx context.Context, name string) (image record.Binary, err error) {
+	if known, ok := k.inspected[name]; ok {
+		return known, nil
 	}
-	k.note("using the node image " + image + ", which Docker pulls if it must")
-	version, err := kind.ImageVersion(ctx, image)
-	if err != nil {
-		return "", err
+	k.note("using the node image " + name + ", which Docker pulls if it must")
+	image = record.Binary{Name: "kind-node", Source: "image " + name}
+	if image.Version, err = kind.ImageVersion(ctx, name); err != nil {
+		return image, err
 	}
-	k.versions[image] = version
-	return version, nil
+	if image.SHA256, err = kind.ImageDigest(ctx, name); err != nil {
+		return image, err
+	}
+	k.inspected[name] = image
+	return image, nil
 }

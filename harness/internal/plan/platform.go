@@ -11,6 +11,7 @@ import (
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/internal/repair"
+	"github.com/wedge-k8s/wedge/reports/record"
 )
 
 // DefaultPlatform is the name of the platform that runs unless --cluster names another.
@@ -22,8 +23,8 @@ type Platform interface {
 	Adapt(ctx context.Context, s harness.Scenario) (harness.Scenario, error)
 	// Kubernetes returns the version that the user has tied the platform to, or "".
 	Kubernetes(ctx context.Context) (string, error)
-	// CheckKubernetes says why the platform cannot start a cluster of that version.
-	CheckKubernetes(ctx context.Context, version string) error
+	// Provides describes what the platform itself brings to a cluster of that version, or says why it cannot start one.
+	Provides(ctx context.Context, kubernetes string) ([]record.Binary, error)
 	// Needs lists the binaries of a cluster of that version.
 	Needs(kubernetes string) []Need
 	// Start starts a cluster for the scenario, given the binaries in the order of Needs.
@@ -55,7 +56,7 @@ type Limits struct {
 func Platforms(nodeImage string, note func(string)) map[string]Platform {
 	return map[string]Platform{
 		DefaultPlatform: envtestPlatform{},
-		kindName:        &kindPlatform{image: cmp.Or(nodeImage, os.Getenv("KIND_NODE_IMAGE")), note: note, versions: map[string]string{}},
+		kindName:        &kindPlatform{image: cmp.Or(nodeImage, os.Getenv("KIND_NODE_IMAGE")), note: note, inspected: map[string]record.Binary{}},
 	}
 }
 

@@ -59,6 +59,7 @@ func (a *Arm) Setup() record.Setup {
 	for _, binary := range slices.Concat(a.plane, a.support) {
 		setup.Others = append(setup.Others, provenance(binary))
 	}
+	setup.Others = append(setup.Others, a.Provided...)
 	if a.upgrade != nil {
 		setup.Upgrade = new(provenance(*a.upgrade))
 	}

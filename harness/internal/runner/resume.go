@@ -33,7 +33,7 @@ func checkSameBinaries(earlier []record.Setup, now record.Setup) error {
 		for _, recorded := range Binaries(setup) {
 			same := func(b record.Binary) bool { return b.Name == recorded.Name && b.SHA256 == recorded.SHA256 }
 			if len(current) > 0 && !slices.ContainsFunc(current, same) {
-				return fmt.Errorf("the %s arm of %s ran %s %s (%s, SHA-256 %.12s), and would now run another build of it: one run cannot mix the two, so give another --out",
+				return fmt.Errorf("the %s arm of %s ran %s %s (%s, SHA-256 %.12s), and would now run another build of it: one run cannot mix the two, so repeat its whole command with that same build, or give another --out",
 					now.Arm, now.Case, recorded.Name, recorded.Version, recorded.Source, recorded.SHA256)
 			}
 		}
