@@ -99,7 +99,7 @@ func TestEachFaultHasItsLineAndCause(t *testing.T) {
 		{step, "- create: jbo", 14, `"jbo"`},
 		{step, "- create: job", 14, "the same names"},
 		{step, "- create: {kind: Pod}", 14, "needs an apiVersion"},
-		{`"{{name}}"`, `"{{nmae}}"`, 29, "nothing is named nmae"},
+		{`"{{name}}"`, `"{{nome}}"`, 29, "nothing is named nome"},
 		{"- {create: job, with: {name: train}}", "- sleep: 1s", 26, `no step creates "job"`},
 
 		{through, "through: size(pods) >", 16, "does not compile"},
