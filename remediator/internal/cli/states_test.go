@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -63,6 +65,10 @@ func (b *bed) enter(t *testing.T, s state) {
 			eventually(t, func() (bool, string) {
 				text, err := json.Marshal(b.find(t, s.namespace, step.Await))
 				check(t, err)
+				// Coming second, this patches whatever made the text appear.
+				if step.Status != "" {
+					b.patchAll(t, s, step)
+				}
 				return strings.Contains(string(text), step.Has), fmt.Sprintf("%s lacks %s: %s", step.Await, step.Has, text)
 			})
 		case step.Gone != "":
@@ -77,10 +83,14 @@ func (b *bed) enter(t *testing.T, s state) {
 		case step.Delete != "":
 			check(t, b.client.Delete(ctx, b.find(t, s.namespace, step.Delete)[0], client.PropagationPolicy(cmp.Or(step.Policy, metav1.DeletePropagationBackground))))
 		default:
-			for _, o := range b.find(t, s.namespace, step.Status) {
-				b.patchStatus(t, o, step.Patch)
-			}
+			b.patchAll(t, s, step)
 		}
+	}
+}
+
+func (b *bed) patchAll(t *testing.T, s state, step step) {
+	for _, o := range b.find(t, s.namespace, step.Status) {
+		b.patchStatus(t, o, step.Patch)
 	}
 }
 
@@ -97,6 +107,7 @@ func (b *bed) create(t *testing.T, namespace string, fields map[string]any) {
 func (b *bed) patchStatus(t *testing.T, o client.Object, status any) {
 	patch, err := json.Marshal(map[string]any{"status": status})
 	check(t, err)
+	patch = bytes.ReplaceAll(patch, []byte("$TIME"), []byte(time.Now().UTC().Format(time.RFC3339)))
 	check(t, b.client.Status().Patch(t.Context(), o, client.RawPatch(types.MergePatchType, patch)))
 }
 

@@ -1,8 +1,8 @@
 # Stuck states, and waits that are not, for real controllers to get into. Each
 # has a namespace, whose name replaces $N. The steps are what users and kubelets
 # do: `create` (with a status, if it has one), `await` a text in an object's
-# JSON, wait until it is `gone` or its deletion is `refused`, patch a `status`,
-# and `delete`. A kind with no name stands for all of the state's.
+# JSON, wait until it is `gone` or its deletion is `refused`, patch a `status`
+# (again and again, beside `await`), and `delete`. A kind with no name stands for all of the state's.
 - name: a claim that a pod still uses
   steps:
     - create: {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}
@@ -223,8 +223,8 @@
         spec:
           nodeClassRef: {group: karpenter.kwok.sh, kind: KWOKNodeClass, name: $N}
           requirements: [{key: node.kubernetes.io/instance-type, operator: In, values: [c-4x-amd64-linux]}]
-    - &registered {await: nodeclaim/$N, has: '"nodeName"'}
-    - &kubelet {status: nodes, patch: {conditions: *ready}}
+    # Karpenter misses a Node that it sees before its claim's provider ID, until the kubelet's next heartbeat.
+    - &registered {await: nodeclaim/$N, has: '"nodeName"', status: nodes, patch: {conditions: [{type: Ready, status: "True", lastHeartbeatTime: $TIME}]}}
     - create: &served
         apiVersion: v1
         kind: Pod
@@ -243,7 +243,6 @@
     - *nodeClass
     - *nodeClaim
     - *registered
-    - *kubelet
     - create: {<<: *served, metadata: {name: serve, annotations: {karpenter.sh/do-not-disrupt: "true"}}}
     - *scheduled
     - *running
@@ -255,8 +254,8 @@
   steps:
     - *nodeClass
     - *nodeClaim
-    - *registered
-    - {status: nodes, patch: {conditions: [{type: Ready, status: "False", reason: KubeletNotReady, message: cni plugin not initialized}]}}
+    - <<: *registered
+      patch: {conditions: [{type: Ready, status: "False", lastHeartbeatTime: $TIME, reason: KubeletNotReady, message: cni plugin not initialized}]}
   why: nodeclaim/$N
   says: [is not Initialized, cni plugin not initialized]
 
