@@ -3,7 +3,6 @@ package manifests
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
@@ -20,7 +21,13 @@ import (
 // Decode returns the objects of a YAML stream in order. Empty documents are skipped.
 func Decode(yaml []byte) ([]*unstructured.Unstructured, error) {
 	var objects []*unstructured.Unstructured
-	documents := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(yaml)))
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), yaml)
+	if err != nil {
+		return nil, err
+	}
+	// YAML ends a line at a lone carriage return too, but the reader of documents does not.
+	lines := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))
+	documents := utilyaml.NewYAMLReader(bufio.NewReader(strings.NewReader(lines)))
 	for n := 1; ; n++ {
 		document, err := documents.Read()
 		if errors.Is(err, io.EOF) {

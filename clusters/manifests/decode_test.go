@@ -2,10 +2,12 @@ package manifests
 
 import (
 	"os"
+	"strings"
 	"testing"
 	"testing/fstest"
 
 	. "github.com/onsi/gomega"
+	"golang.org/x/text/encoding/unicode"
 )
 
 // Apply needs an API server, and is tested with package envtest's.
@@ -37,5 +39,19 @@ func TestReadDir(t *testing.T) {
 	g.Expect(ReadDir(dir + "/good/a.yaml")).To(HaveLen(1))
 	for folder, want := range map[string]string{"empty": "holds no manifests", "bad": "broken.yaml: document 1", "absent": "no such file"} {
 		g.Expect(ReadDir(dir + "/" + folder)).Error().To(MatchError(ContainSubstring(want)))
+	}
+}
+
+func TestDecodeTakesFilesAsWindowsSavesThem(t *testing.T) {
+	const clean = "---\napiVersion: v1\nkind: ConfigMap\ndata:\n  text: |\n    one\n    two\n---\n{\"apiVersion\": \"v1\", \"kind\": \"Secret\"}\n"
+	g := NewWithT(t)
+	want, err := Decode([]byte(clean))
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(want).To(HaveLen(2))
+	windows := strings.ReplaceAll(clean, "\n", "\r\n")
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
+	g.Expect(err).NotTo(HaveOccurred())
+	for name, text := range map[string]string{"CRLF": windows, "CR": strings.ReplaceAll(clean, "\n", "\r"), "UTF-8 with a mark": "\ufeff" + windows, "UTF-16": utf16} {
+		g.Expect(Decode([]byte(text))).To(Equal(want), name)
 	}
 }

@@ -47,12 +47,14 @@ func TestMachine(t *testing.T) {
 	site := func(t *testing.T, node string, args ...string) clusters.Site {
 		s := clusters.Site{
 			Binary: testbed.Binary(t, subject.Program, cluster.Spec().Kubernetes), Node: node, Args: args, Log: t.Output(),
-			Proxy: through.Config("kubelet"), Kubeconfig: filepath.Join(t.TempDir(), "kubeconfig"), Dir: t.TempDir(),
+			Proxy: through.Config("kubelet"), Kubeconfig: filepath.Join(t.TempDir(), "kubeconfig"),
+			Dir: filepath.Join(t.TempDir(), strings.Repeat("too-long-for-a-socket-", 6)),
 			Act: func(_ context.Context, _, _ string, do func() error) error {
 				defer registrations.Add(1)
 				return do()
 			},
 		}
+		NewWithT(t).Expect(os.Mkdir(s.Dir, 0o700)).To(Succeed())
 		NewWithT(t).Expect(os.WriteFile(s.Kubeconfig, must(proxy.Kubeconfig(s.Proxy)), 0o600)).To(Succeed())
 		return s
 	}
@@ -113,12 +115,5 @@ func TestMachine(t *testing.T) {
 		machine := must(subject.Install(t.Context(), site(t, "other", "--no-such-flag")))
 		defer machine.Close()
 		NewWithT(t).Expect(machine.Start(t.Context())).To(MatchError(ContainSubstring("unknown flag: --no-such-flag")))
-	})
-
-	t.Run("path", func(t *testing.T) {
-		long := site(t, "other")
-		long.Dir = filepath.Join(long.Dir, strings.Repeat("x", 100))
-		_, err := subject.Install(t.Context(), long)
-		NewWithT(t).Expect(err).To(MatchError(ContainSubstring("TMPDIR")))
 	})
 }
