@@ -1,7 +1,7 @@
 version: "2"
 run:
   tests: true
-  build-tags: [kind]
+  build-tags: [kind, upstream, oldkueue]
 linters:
   default: standard
   enable:

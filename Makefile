@@ -5,7 +5,7 @@ LINT_VERSION := 2.12.2
 # go-nvml binds NVML's deprecated functions too, and would warn of each in every build.
 export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
 
-.PHONY: build run test test-short test-kind lint soak catalogue bench dist
+.PHONY: build run test test-short test-kind test-upstream lint soak catalogue bench dist
 
 # -buildvcs puts the commit into reports, also where GOFLAGS turns that off.
 build:
@@ -33,9 +33,14 @@ test-kind: build
 	go test -c -tags kind -ldflags='-s -w' -o bin/ ./test/kindruns ./clusters/internal/incluster
 	$(KIND_WRAPPER) test/run $(KIND_FLAGS)
 
+# These build further subjects, which takes too long for CI.
+test-upstream:
+	go test -tags upstream -timeout 1h ./clusters/subjects
+	go test -tags oldkueue -timeout 1h ./scenarios
+
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 lint:
-	go vet -tags kind ./...
+	go vet -tags kind,upstream,oldkueue ./...
 	$(GOLANGCI_LINT) run
 
 bench: build
