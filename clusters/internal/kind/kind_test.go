@@ -46,7 +46,8 @@ func TestOnlyADeadRunsClusterIsAbandoned(t *testing.T) {
 	if abandoned(path) {
 		t.Error("a lock that is held counts as abandoned")
 	}
-	if _ = lock.Close(); !abandoned(path) {
+	_ = lock.Close()
+	if !abandoned(path) {
 		t.Error("a lock that was let go counts as held")
 	}
 }

@@ -58,7 +58,8 @@ func look(paths []string) int {
 	for _, path := range paths {
 		var mount unix.Statfs_t
 		if unix.Statfs(path, &mount) == nil {
-			if s.Visible = append(s.Visible, path); mount.Flags&unix.ST_RDONLY == 0 {
+			s.Visible = append(s.Visible, path)
+			if mount.Flags&unix.ST_RDONLY == 0 {
 				s.Writable = append(s.Writable, path)
 			}
 		}
