@@ -17,10 +17,10 @@ run: build
 	bin/wedge run $(ARGS)
 
 # Subjects are built first, so that no test's timeout has to allow for that.
-# Packages run two at a time, since most of them start control planes.
+# Packages run two at a time, since most of them start control planes. The longest goes first.
 test: build
 	bin/wedge fetch
-	go test -p 2 -timeout 30m $(TESTFLAGS) ./...
+	go test -p 2 -timeout 30m $(TESTFLAGS) ./scenarios ./...
 
 test-short:
 	go test -short ./...

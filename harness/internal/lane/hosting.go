@@ -2,6 +2,7 @@ package lane
 
 import (
 	"context"
+	"strings"
 
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/reports/record"
@@ -60,7 +61,18 @@ type Loan interface {
 
 // Lend provides a trial's subject.
 func (l *Lane) Lend(ctx context.Context, request Request) (Loan, error) {
+	l.trials.Store(request.Trial, true)
 	return l.host.lend(ctx, request)
+}
+
+// IsOfAnotherTrial reports whether an object bears the name of some other trial on this lane.
+func (l *Lane) IsOfAnotherTrial(trial, namespace, name string) bool {
+	for other := range l.trials.Range {
+		if other != trial && strings.Contains(namespace+"/"+name, other.(string)) {
+			return true
+		}
+	}
+	return false
 }
 
 // wentWrong reports whether an outcome leaves it unknown what state the programs are in.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -49,6 +50,8 @@ type Lane struct {
 	support    []*Program
 	companions []*Program
 	host       host
+	// trials holds the name of each trial that the lane has carried.
+	trials sync.Map
 }
 
 // start starts all that the first trial needs. That trial is to run the subject build.

@@ -23,6 +23,10 @@ func (t *trial) saveObjects(ctx context.Context) {
 	if t.result.Objects, err = t.stage.Objects(ctx); err != nil {
 		t.stage.Timeline().Say(record.Note, "the saved objects are incomplete: "+err.Error())
 	}
+	// A fake that watches all nodes also hears of the other trials on a shared lane.
+	t.result.Objects = slices.DeleteFunc(t.result.Objects, func(o unstructured.Unstructured) bool {
+		return t.lane.IsOfAnotherTrial(t.spec.Name, o.GetNamespace(), o.GetName())
+	})
 }
 
 // saveEvidence fixes what the records hold. Rendering the bulky ones is left for the few trials that are kept.
