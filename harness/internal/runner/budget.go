@@ -15,7 +15,7 @@ import (
 
 const (
 	// Most of a trial is waiting, so a core carries several lanes.
-	lanesPerCore = 6
+	lanesPerCore = 5
 	laneMemory   = 800 << 20
 	// lanesWithoutMeminfo is the most where it is not known how much memory is free.
 	lanesWithoutMeminfo = 6
