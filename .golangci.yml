@@ -12,14 +12,10 @@ linters:
     - gochecknoinits
     - ginkgolinter
     - misspell
-    - nolintlint
     - revive
     - unconvert
     - usestdlibvars
   settings:
-    nolintlint:
-      require-explanation: true
-      require-specific: true
     revive:
       rules:
         - name: exported
@@ -94,6 +90,10 @@ linters:
             - {pkg: sigs.k8s.io/karpenter, desc: "subjects are programs, not libraries"}
   exclusions:
     presets: [std-error-handling]
+    # Exceptions go here, not in nolint comments. The linter caches a finding under the path
+    # of the checkout that it first saw, and cannot read the comment once that is gone.
+    rules:
+      - {linters: [bodyclose], path: harness/proxy/exchange\.go} # It hands the response on.
 formatters:
   enable: [gofmt, goimports]
   settings:

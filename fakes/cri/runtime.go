@@ -31,7 +31,7 @@ func Serve(listener net.Listener) *Runtime {
 	}
 	runtimeapi.RegisterRuntimeServiceServer(r.server, r.service)
 	runtimeapi.RegisterImageServiceServer(r.server, images{})
-	go r.server.Serve(listener) //nolint:errcheck // It returns only when Close is called.
+	go func() { _ = r.server.Serve(listener) }() // It returns only when Close is called.
 	return r
 }
 

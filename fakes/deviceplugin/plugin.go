@@ -66,7 +66,7 @@ func Register(ctx context.Context, options Options) (*Plugin, error) {
 	}
 	p := &Plugin{server: grpc.NewServer()}
 	pluginapi.RegisterDevicePluginServer(p.server, s)
-	go p.server.Serve(listener) //nolint:errcheck // It returns only when Close is called.
+	go func() { _ = p.server.Serve(listener) }() // It returns only when Close is called.
 	if err := announce(ctx, options); err != nil {
 		p.Close()
 		return nil, fmt.Errorf("registering the device plugin: %w", err)

@@ -48,7 +48,7 @@ func TestPluginOffersTheDriversUsableInstances(t *testing.T) {
 	check(err)
 	kubelet, requests := grpc.NewServer(), make(chan *api.RegisterRequest, 1)
 	api.RegisterRegistrationServer(kubelet, registry{requests: requests})
-	go kubelet.Serve(listener) //nolint:errcheck // It returns only when it is stopped.
+	go func() { _ = kubelet.Serve(listener) }()
 	defer kubelet.Stop()
 	plugin, err := deviceplugin.Register(t.Context(), options)
 	check(err)

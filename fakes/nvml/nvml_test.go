@@ -43,7 +43,7 @@ func inventory(lib gonvml.Interface) string {
 			return out.String()
 		}
 	}
-	defer lib.Shutdown() //nolint:errcheck // Nothing follows it.
+	defer func() { _ = lib.Shutdown() }()
 	say := func(values ...any) {
 		for _, value := range values {
 			if ret, ok := value.(gonvml.Return); ok && ret != gonvml.SUCCESS {

@@ -36,7 +36,7 @@ func (e exchange) RoundTrip(r *http.Request) (*http.Response, error) {
 	var answer *http.Response
 	taps := e.proxy.audienceOf(request)
 	err := taps.steer(r.Context(), request, func(response *Message) (err error) {
-		answer, err = e.send(r, taps, response) //nolint:bodyclose // The caller closes it, or we do below.
+		answer, err = e.send(r, taps, response)
 		return err
 	})
 	if refused, ok := errors.AsType[refusal](err); ok {

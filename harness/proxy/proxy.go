@@ -76,7 +76,7 @@ func Start(config *rest.Config) (*Proxy, error) {
 		// Clients that are killed in mid-handshake are routine here.
 		ErrorLog: log.New(io.Discard, "", 0),
 	}
-	go p.server.ServeTLS(listener, "", "") //nolint:errcheck // It returns only when Close is called.
+	go func() { _ = p.server.ServeTLS(listener, "", "") }() // It returns only when Close is called.
 	return p, nil
 }
 

@@ -108,7 +108,10 @@ func TestARequestWhoseClientGaveUpIsNeverSent(t *testing.T) {
 	ctx, giveUp := context.WithCancel(t.Context())
 	go func() { <-trap.Caught(); giveUp() }()
 	request, _ := http.NewRequestWithContext(ctx, http.MethodDelete, config.Host+pods+"/p", nil)
-	_, err = client.Do(request) //nolint:bodyclose // There is no response.
+	response, err := client.Do(request)
+	if err == nil {
+		response.Body.Close()
+	}
 	g.Expect(err).To(MatchError(context.Canceled))
 	g.Eventually(trap.Done()).Should(BeClosed())
 	trap.Release()
@@ -203,7 +206,7 @@ func TestQuietWaitsForRequestsUnderWay(t *testing.T) {
 	began := make(chan struct{})
 	finish := make(chan struct{})
 	quiet := make(chan error, 1)
-	go tap.Act(t.Context(), "a", "work", func() error { close(began); <-finish; return nil }) //nolint:errcheck // It cannot fail.
+	go func() { _ = tap.Act(t.Context(), "a", "work", func() error { close(began); <-finish; return nil }) }()
 	<-began
 	go func() { quiet <- tap.Quiet(t.Context(), "a", time.Millisecond) }()
 	g.Consistently(quiet).ShouldNot(Receive())

@@ -95,7 +95,9 @@ func serve(reserved []string) int {
 		if err != nil {
 			return 1
 		}
-		go http.Serve(listener, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "inside") })) //nolint:errcheck // It is killed.
+		go func() {
+			_ = http.Serve(listener, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "inside") }))
+		}()
 	}
 	select {}
 }

@@ -5,6 +5,7 @@ package control
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -104,7 +105,7 @@ func (l *Loop) Run(wake <-chan struct{}, plan func() ([]Write, error)) error {
 		case <-l.ctx.Done():
 		}
 	}
-	if failed, ok := context.Cause(l.ctx).(failure); ok { //nolint:errorlint // A failure is never wrapped.
+	if failed, ok := errors.AsType[failure](context.Cause(l.ctx)); ok {
 		return failed.error
 	}
 	return nil
