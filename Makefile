@@ -7,9 +7,12 @@ export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
 
 .PHONY: build run test test-short test-kind test-upstream lint soak catalogue bench dist
 
+# A compiler that collects its garbage less often takes about a third less CPU time.
+QUICKLY := GOGC=400 GOMEMLIMIT=3GiB
+
 # -buildvcs puts the commit into reports, also where GOFLAGS turns that off.
 build:
-	go build -buildvcs=auto -ldflags='-s -w' -o bin/ ./cmd/...
+	$(QUICKLY) go build -buildvcs=auto -ldflags='-s -w' -o bin/ ./cmd/...
 
 # The main job. `make run ARGS=` runs every scenario.
 ARGS ?= stale-retry
@@ -40,7 +43,7 @@ test-upstream:
 
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 lint:
-	go vet -tags kind,upstream,oldkueue ./...
+	$(QUICKLY) go vet -tags kind,upstream,oldkueue ./...
 	$(GOLANGCI_LINT) run
 
 bench: build

@@ -134,7 +134,8 @@ func (g goTool) build(ctx context.Context, pin Pin, dir, work, output string, en
 	}
 	args := slices.Concat([]string{"build"}, flags,
 		[]string{"-buildvcs=false", "-trimpath", "-gcflags=all=-dwarf=false", "-ldflags=" + link, "-o", output, pin.Program.Package})
-	_, err := g.run(ctx, dir, append(env, "GOTMPDIR="+work), args...)
+	// A compiler that collects its garbage less often takes about a third less CPU time.
+	_, err := g.run(ctx, dir, append(env, "GOTMPDIR="+work, "GOGC=400", "GOMEMLIMIT=3GiB"), args...)
 	return newerGo(err)
 }
 
