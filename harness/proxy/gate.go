@@ -29,6 +29,8 @@ type Gate struct {
 	taken    int
 	message  *Message
 	response *Message
+	// refuseWith is the status that a held request gets on release, or 0 to send it on.
+	refuseWith int
 	// watches are those that the trap keeps back because of what it caught.
 	watches []watchKey
 }
@@ -67,6 +69,20 @@ func (g *Gate) Release() {
 	if g.match.Verb == "watch" || g.untilReleased {
 		g.done.open()
 	}
+}
+
+// Refuse ends the hold of a request by answering it with that HTTP status. The request is never sent on.
+func (g *Gate) Refuse(status int) {
+	g.tap.mu.Lock()
+	g.refuseWith = status
+	g.tap.mu.Unlock()
+	g.Release()
+}
+
+func (g *Gate) refusalStatus() int {
+	g.tap.mu.Lock()
+	defer g.tap.mu.Unlock()
+	return g.refuseWith
 }
 
 // Drain is [Gate.Release], and then waits until the request that was held has

@@ -74,15 +74,22 @@ func steerRequest(ctx context.Context, trap *Gate, response *Message) error {
 	case trap.action == hold:
 		err := trap.released.wait(ctx)
 		response.Held = time.Since(response.Request.Time)
+		if status := trap.refusalStatus(); err == nil && status != 0 {
+			return failRequest(response, status)
+		}
 		return err
 	case trap.action == fail:
-		refused := refusal{trap.status, "wedge's schedule failed this request"}
-		response.Status = trap.status
-		response.Fault = Failed
-		response.body = &body{raw: refused.json()}
-		return refused
+		return failRequest(response, trap.status)
 	}
 	return nil
+}
+
+func failRequest(response *Message, status int) error {
+	refused := refusal{status, "wedge's schedule failed this request"}
+	response.Status = status
+	response.Fault = Failed
+	response.body = &body{raw: refused.json()}
+	return refused
 }
 
 // steerResponse does what a trap does to an answer before the client gets it.

@@ -54,7 +54,15 @@ func (c *stepChecker) check(i int, step Step) error {
 	if err := c.endLasting(i, a); err != nil {
 		return err
 	}
+	if a.verb == release && step.Status != 0 && !c.holdsRequest(c.Steps[c.ends[i]]) {
+		return fmt.Errorf("a release with a status needs a request that is held, and %q is not one", a.target)
+	}
 	return c.checkTraffic(step)
+}
+
+func (c *stepChecker) holdsRequest(step Step) bool {
+	m := c.Matchers[step.Hold]
+	return step.Hold != "" && m.Verb != "watch" && m.Verb != "act"
 }
 
 func (s Step) checkOptions() error {
@@ -65,8 +73,8 @@ func (s Step) checkOptions() error {
 	switch {
 	case min(s.Wait, s.For, s.Timeout) < 0 || max(s.Wait, s.For, s.Timeout) > longest:
 		return fmt.Errorf("a duration must lie between 0s and %s", longest)
-	case s.Status != 0 && (v != fail || s.Status < 400 || s.Status > 599):
-		return errors.New("status goes with fail, and lies between 400 and 599")
+	case s.Status != 0 && (v != fail && v != release || s.Status < 400 || s.Status > 599):
+		return errors.New("status goes with fail or release, and lies between 400 and 599")
 	case s.Times != 0 && (v != fail || s.Times < 0 || s.Times > maxTimes):
 		return fmt.Errorf("times goes with fail, and lies between 1 and %d", maxTimes)
 	case s.UntilReleased && v != fail:

@@ -24,6 +24,7 @@ func TestFaultsOnARealAPIServer(t *testing.T) {
 	for name, test := range map[string]func(*trial){
 		"a failure repeats for a count":                failsForACount,
 		"a failure repeats until it is released":       failsUntilReleased,
+		"a held request is refused":                    refusesAHeldRequest,
 		"client-go retries a 429 unseen":               retriesA429,
 		"an event expires with no hold before it":      expiresAnEvent,
 		"a restarted informer gets an older view":      lagsAfterARestart,
@@ -111,6 +112,20 @@ steps: [{fail: create, untilReleased: true}, {await: signal}, {release: create},
 	r.Expect(r.tryToCreate("a")).To(Succeed())
 	r.signal()
 	r.awaitEnd()
+}
+
+func refusesAHeldRequest(r *trial) {
+	r.play(`
+matchers: {create: {verb: create}, signal: {verb: act}}
+steps: [{hold: create}, {await: signal}, {release: create, status: 504}]`)
+	answer := make(chan error, 1)
+	go func() { answer <- r.tryToCreate("a") }()
+	r.awaitStep(1)
+	r.Expect(answer).NotTo(Receive())
+	r.signal()
+	r.Eventually(answer).Should(Receive(MatchError(apierrors.IsTimeout, "504")))
+	r.awaitEnd()
+	r.Expect(r.tryToCreate("a")).To(Succeed(), "the refused request must not have been sent on")
 }
 
 func retriesA429(r *trial) {

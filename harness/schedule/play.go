@@ -39,7 +39,11 @@ func (p *Player) end(ctx context.Context, step Step, trap *proxy.Gate) error {
 	if step.Expire != "" {
 		return trap.Expire(ctx)
 	}
-	trap.Release()
+	if step.Status != 0 {
+		trap.Refuse(step.Status)
+	} else {
+		trap.Release()
+	}
 	return until(ctx, trap.Done())
 }
 

@@ -77,6 +77,9 @@ func TestABadScheduleIsRefusedWithItsCause(t *testing.T) {
 		with("verb: post", "{hold: m}"):   `verb "post"`,
 		with("", "{hold: m}"):             "would match everything",
 
+		with("verb: watch", "{hold: m}, {release: m, status: 504}"):          "needs a request that is held",
+		with("verb: create", "{holdResponse: m}, {release: m, status: 504}"): "needs a request that is held",
+
 		with("verb: get", "{hold: m, await: m}"):                    "exactly one action",
 		with("verb: get", "{start: subject}"):                       "no stop before it",
 		with("verb: get", "{fail: m, status: 200}"):                 "between 400 and 599",

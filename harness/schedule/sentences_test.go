@@ -35,6 +35,8 @@ steps:
   - touch: made
   - {quiet: kueue, for: 500ms}
   - failover: jobset
+  - hold: retry
+  - {release: retry, status: 504}
   - wait: 1s`)
 	NewWithT(t).Expect(s.Sentences("kueue")).To(Equal([]string{
 		"Hold back Kueue's second Retry",
@@ -55,6 +57,8 @@ steps:
 		"Add an annotation to the object of user's creation of pods (answered with 201), which wakes whoever watches it",
 		"Wait until kueue has made no request for 500ms",
 		"Kill the leader of jobset, so that its other replica takes over",
+		"Hold back Kueue's second Retry",
+		"End the hold of Kueue's second Retry by answering with 504 Gateway Timeout",
 		"Wait for 1s",
 	}))
 }
