@@ -14,6 +14,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
+	coordinationclient "k8s.io/client-go/kubernetes/typed/coordination/v1"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/cache"
@@ -36,6 +37,9 @@ type Kubelet struct {
 	Nodes func(*corev1.Node) (bool, error)
 	// Heartbeat is the time between two reports of a node's status. The default is 10 s.
 	Heartbeat time.Duration
+	// Lease, if set, is the time between two renewals of a node's Lease in
+	// kube-node-lease. Without it, nodes have no Lease.
+	Lease time.Duration
 	// Silent selects the nodes that have lost contact. Nothing is written for
 	// them or their pods while it says so.
 	Silent func(*corev1.Node) (bool, error)
@@ -59,13 +63,18 @@ func (k Kubelet) Run(ctx context.Context, config *rest.Config) error {
 	if err != nil {
 		return err
 	}
+	coordination, err := coordinationclient.NewForConfig(config)
+	if err != nil {
+		return err
+	}
+	leases := coordination.Leases(corev1.NamespaceNodeLease)
 	loop := control.NewLoop(ctx)
 	source := func(resource, namespace string) cache.ListerWatcher {
 		return cache.NewListWatchFromClient(api.RESTClient(), resource, namespace, fields.Everything())
 	}
 	pods := control.Watch(loop, "pods", source("pods", k.Namespace), &corev1.Pod{})
 	nodes := control.Watch(loop, "nodes", source("nodes", metav1.NamespaceAll), &corev1.Node{})
-	return loop.Run(k.Wake, func() ([]control.Write, error) { return k.plan(api, nodes(), pods()) })
+	return loop.Run(k.Wake, func() ([]control.Write, error) { return k.plan(api, leases, nodes(), pods()) })
 }
 
 func (k Kubelet) check() error {
@@ -75,6 +84,9 @@ func (k Kubelet) check() error {
 	if k.Heartbeat < 0 {
 		return errors.New("the fake kubelet's heartbeat cannot be negative")
 	}
+	if k.Lease < 0 {
+		return errors.New("the time between the fake kubelet's renewals of a Lease cannot be negative")
+	}
 	for i, rule := range k.Rules {
 		if err := rule.check(); err != nil {
 			return fmt.Errorf("the fake kubelet's rule %d: %w", i+1, err)
@@ -83,7 +95,7 @@ func (k Kubelet) check() error {
 	return nil
 }
 
-func (k Kubelet) plan(api corev1client.CoreV1Interface, nodes []*corev1.Node, pods []*corev1.Pod) ([]control.Write, error) {
+func (k Kubelet) plan(api corev1client.CoreV1Interface, leases coordinationclient.LeaseInterface, nodes []*corev1.Node, pods []*corev1.Pod) ([]control.Write, error) {
 	var writes []control.Write
 	for _, node := range k.Register {
 		writes = append(writes, register(api, node))
@@ -97,6 +109,9 @@ func (k Kubelet) plan(api corev1client.CoreV1Interface, nodes []*corev1.Node, po
 		untended[node.Name] = !tended
 		if tended {
 			writes = append(writes, heartbeat(api, node, cmp.Or(k.Heartbeat, defaultHeartbeat)))
+		}
+		if tended && k.Lease > 0 {
+			writes = append(writes, renewal(leases, node, k.Lease))
 		}
 	}
 	pods = slices.DeleteFunc(pods, func(pod *corev1.Pod) bool { return untended[pod.Spec.NodeName] })

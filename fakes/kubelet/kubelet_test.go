@@ -12,6 +12,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	coordinationclient "k8s.io/client-go/kubernetes/typed/coordination/v1"
 	"k8s.io/client-go/rest"
 
 	"github.com/wedge-k8s/wedge/clusters"
@@ -24,12 +25,13 @@ import (
 
 func TestKubelet(t *testing.T) {
 	fakestest.RunAll(t, testbed.Start(t, clusters.Spec{}).Config(), map[string]func(*fakestest.Trial){
-		"pods follow their rules":                    followsRules,
-		"a deleted pod ends and goes, or lingers":    terminates,
-		"a silent node has no heartbeat and no pods": fallsSilent,
-		"other trials' nodes are left alone":         keepsToItsNodes,
-		"a held or failed write delays no other pod": survivesFaults,
-		"a selector's error ends the run":            reportsErrors,
+		"pods follow their rules":                     followsRules,
+		"a deleted pod ends and goes, or lingers":     terminates,
+		"a silent node has no heartbeat and no pods":  fallsSilent,
+		"a Lease is renewed until its node is silent": renewsLease,
+		"other trials' nodes are left alone":          keepsToItsNodes,
+		"a held or failed write delays no other pod":  survivesFaults,
+		"a selector's error ends the run":             reportsErrors,
 	})
 }
 
@@ -129,6 +131,38 @@ func fallsSilent(r *fakestest.Trial) {
 	wake <- struct{}{}
 	awaitHeartbeats(lost)
 	r.Eventually(r.Pod("stranded")).Should(beIn(corev1.PodRunning))
+}
+
+func renewsLease(r *fakestest.Trial) {
+	var silent atomic.Bool
+	wake := make(chan struct{})
+	r.Start(kubelet.Kubelet{
+		Namespace: r.Name,
+		Register:  []*corev1.Node{kubelet.Node(r.Name, nil)},
+		Lease:     20 * time.Millisecond,
+		Silent:    func(*corev1.Node) (bool, error) { return silent.Load(), nil },
+		Wake:      wake,
+	}.Run)
+	leases := coordinationclient.NewForConfigOrDie(r.Config).Leases(corev1.NamespaceNodeLease)
+	renewed := func() (time.Time, error) {
+		lease, err := leases.Get(r.T.Context(), r.Name, metav1.GetOptions{})
+		if err != nil {
+			return time.Time{}, err
+		}
+		return lease.Spec.RenewTime.Time, nil
+	}
+	for range 2 {
+		r.Eventually(renewed).Should(BeTemporally(">", time.Now()))
+	}
+
+	silent.Store(true)
+	wake <- struct{}{}
+	age := func() (time.Duration, error) {
+		last, err := renewed()
+		return time.Since(last), err
+	}
+	r.Eventually(age).Should(BeNumerically(">", 2*fakestest.Moment))
+	r.Consistently(age).Should(BeNumerically(">", 2*fakestest.Moment))
 }
 
 func keepsToItsNodes(r *fakestest.Trial) {

@@ -21,6 +21,7 @@ import (
 
 func (c *compiler) kubelet(spec *format.Kubelet) action {
 	heartbeat := c.withParameters.Duration(spec.Line("heartbeat"), string(spec.Heartbeat))
+	lease := c.withParameters.Duration(spec.Line("lease"), string(spec.Lease))
 	var nodes []func(*trial) (*corev1.Node, error)
 	for _, node := range spec.Nodes {
 		nodes = append(nodes, c.node(node))
@@ -35,10 +36,15 @@ func (c *compiler) kubelet(spec *format.Kubelet) action {
 		if err != nil {
 			return err
 		}
+		leaseInterval, err := lease.Value(t.variable)
+		if err != nil {
+			return err
+		}
 		order := &podOrder{nth: map[types.UID]int{}, count: map[types.UID]int{}}
 		fake := kubelet.Kubelet{
 			Namespace: t.Name(),
 			Heartbeat: interval,
+			Lease:     leaseInterval,
 			Silent:    func(node *corev1.Node) (bool, error) { return t.isSilent(node.Name), nil },
 			Sync:      order.add,
 			Wake:      t.newWaker(),

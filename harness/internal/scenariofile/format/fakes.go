@@ -39,6 +39,8 @@ type Kubelet struct {
 	Nodes document.OneOrMany[Node] `yaml:"nodes"`
 	// Heartbeat is the time between two reports of a node's status. The default is 10s.
 	Heartbeat Duration `yaml:"heartbeat"`
+	// Lease is the time between two renewals of a node's Lease. Without it, nodes have none.
+	Lease Duration `yaml:"lease"`
 	// Pods lists rules. A pod follows the first that selects it. With none, it runs until it is deleted, and then goes at once.
 	Pods []PodRule `yaml:"pods" is:"short"`
 }
