@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"k8s.io/client-go/rest"
 
@@ -36,7 +37,9 @@ func writeCredentials(dir string, port int) (*rest.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{authorityFile: authority.Cert, servingCert: server.Cert, servingKey: server.Key, tokenSignerKey: signer}
+	// The API server checks a client's certificate on every request. One that is itself trusted has no signature to check.
+	trusted := slices.Concat(authority.Cert, admin.Cert)
+	files := map[string][]byte{authorityFile: trusted, servingCert: server.Cert, servingKey: server.Key, tokenSignerKey: signer}
 	for name, content := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), content, 0o600); err != nil {
 			return nil, err
