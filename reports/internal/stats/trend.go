@@ -3,7 +3,7 @@ package stats
 import (
 	"math"
 
-	"gonum.org/v1/gonum/stat/distuv"
+	"gonum.org/v1/gonum/mathext"
 )
 
 // MinForTrend is the fewest shares in which [Trend] can see one.
@@ -36,15 +36,27 @@ func Trend(shares []Share) float64 {
 		rateSquares += n * rateOffset * rateOffset
 	}
 	const continuity = 0.5
-	armitage := distuv.UnitNormal.Survival((covariance - continuity) / math.Sqrt(trialVariance*rankSquares))
+	armitage := normalTail((covariance - continuity) / math.Sqrt(trialVariance*rankSquares))
 
 	freedom := float64(len(shares) - 2)
 	scatter := (rateSquares - covariance*covariance/rankSquares) / freedom
 	if scatter <= rounding {
 		return armitage
 	}
-	student := distuv.StudentsT{Sigma: 1, Nu: freedom}.Survival(covariance / math.Sqrt(scatter*rankSquares))
+	student := studentTail(covariance/math.Sqrt(scatter*rankSquares), freedom)
 	return max(armitage, student)
+}
+
+// normalTail is the chance that a standard normal value is above z.
+func normalTail(z float64) float64 { return math.Erfc(z/math.Sqrt2) / 2 }
+
+// studentTail is the chance that a value of Student's distribution is above t.
+func studentTail(t, freedom float64) float64 {
+	beyond := mathext.RegIncBeta(freedom/2, 0.5, freedom/(freedom+t*t)) / 2
+	if t < 0 {
+		return 1 - beyond
+	}
+	return beyond
 }
 
 // Pool adds shares up.
