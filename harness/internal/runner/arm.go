@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/wedge-k8s/wedge/clusters"
 	"github.com/wedge-k8s/wedge/clusters/binaries"
 	"github.com/wedge-k8s/wedge/harness/internal/lane"
@@ -23,6 +25,9 @@ type Arm struct {
 
 // Fetch gets the binaries of a case's arms. Of an arm that does not apply it only takes the names.
 func Fetch(ctx context.Context, store *binaries.Store, c *plan.Case) (arms []*Arm, err error) {
+	if err := fillCache(ctx, store, c.Pins()); err != nil {
+		return nil, err
+	}
 	for _, planned := range c.Arms {
 		fetch := func(pins ...binaries.Pin) []clusters.Binary {
 			fetched := make([]clusters.Binary, len(pins))
@@ -45,6 +50,24 @@ func Fetch(ctx context.Context, store *binaries.Store, c *plan.Case) (arms []*Ar
 		arms = append(arms, arm)
 	}
 	return arms, err
+}
+
+// fillCache gets what the cache lacks side by side, so that one binary is downloaded while another compiles.
+func fillCache(ctx context.Context, store *binaries.Store, pins []binaries.Pin) error {
+	fetching, ctx := errgroup.WithContext(ctx)
+	for i, pin := range pins {
+		isRepeat := slices.ContainsFunc(pins[:i], func(earlier binaries.Pin) bool {
+			return earlier.Program.Name == pin.Program.Name && earlier.Version == pin.Version
+		})
+		if isRepeat || store.Has(pin) {
+			continue
+		}
+		fetching.Go(func() error {
+			_, err := store.Fetch(ctx, pin)
+			return err
+		})
+	}
+	return fetching.Wait()
 }
 
 // Setup describes the arm as the journal stores it.
