@@ -61,8 +61,9 @@ func byPriority(a, b *series) int {
 	return cmp.Or(
 		cmp.Compare(a.workers, b.workers),
 		cmp.Compare(a.turns, b.turns),
-		// Trials that share a lane are long and mostly wait. At a run's end they would leave the cores idle.
+		// The longest go first, since at a run's end they would leave the cores idle. Trials that share a lane are long.
 		cmp.Compare(b.trialsPerLane, a.trialsPerLane),
+		cmp.Compare(b.trialsInTurn(), a.trialsInTurn()),
 		cmp.Compare(a.index, b.index),
 	)
 }

@@ -100,6 +100,15 @@ func TestCasesThatShareLanesStartFirst(t *testing.T) {
 	NewWithT(t).Expect(q.nextTurn(time.Now()).series).To(BeIdenticalTo(perNode))
 }
 
+func TestCasesWhoseArmsTakeTurnsStartBeforeShorterOnes(t *testing.T) {
+	short, long := testSeries(0, 1), testSeries(1, 1)
+	short.lanes = [][]*Arm{{nil}, {nil}}
+	long.lanes = [][]*Arm{{nil, nil}, {nil}}
+	q := newQueue(record.Run{Trials: 1, Shards: 1}, budget{lanes: 1})
+	q.add(short, long)
+	NewWithT(t).Expect(q.nextTurn(time.Now()).series).To(BeIdenticalTo(long))
+}
+
 func TestLanesKeepWithinTheFreeInotifyInstances(t *testing.T) {
 	g := NewWithT(t)
 	c := &plan.Case{Platform: plan.Platforms("", nil)[plan.DefaultPlatform], Arms: []*plan.Arm{{Name: record.Unfixed}}}

@@ -49,12 +49,13 @@ type Options struct {
 // Runner runs cases.
 type Runner struct {
 	Options
-	budget budget
+	budget   budget
+	throttle *throttle
 }
 
 // New returns a runner.
 func New(options Options) *Runner {
-	return &Runner{Options: options, budget: machineBudget(options.Parallel)}
+	return &Runner{Options: options, budget: machineBudget(options.Parallel), throttle: newThrottle(coreShare, options.Say)}
 }
 
 // FetchError is a case that could not run for want of a binary.

@@ -69,6 +69,14 @@ func (s *series) laneOf(arm *Arm) int {
 	return slices.IndexFunc(s.lanes, func(arms []*Arm) bool { return slices.Contains(arms, arm) })
 }
 
+// trialsInTurn is how many of a round's trials run one after another, on the busiest lane.
+func (s *series) trialsInTurn() (most int) {
+	for _, arms := range s.lanes {
+		most = max(most, len(arms))
+	}
+	return most
+}
+
 // trialsPerLane is how many of a case's trials run at once on each of so many lanes.
 func (r *Runner) trialsPerLane(c *plan.Case, lanes int) int {
 	// A cluster that is kept must hold one trial's objects alone.

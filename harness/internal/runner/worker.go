@@ -28,8 +28,10 @@ func (e *execution) work(ctx context.Context, t *turn) {
 		}
 		for _, arm := range inSeededOrder(t.arms, roundSeed(e.Run.Seed, t.of.ID, round)) {
 			seat := pools[t.laneOf(arm)].Take()
+			leave := e.throttle.enter()
 			trials.Go(func() error {
-				e.runTrial(ctx, seat, t.standing, arm, round)
+				ended := e.runTrial(ctx, seat, t.standing, arm, round)
+				leave(suffered(ended, t.of.Timing))
 				return nil
 			})
 		}
@@ -45,11 +47,11 @@ func (e *execution) work(ctx context.Context, t *turn) {
 	}
 }
 
-// runTrial runs one trial, if it is still wanted, and records it.
-func (e *execution) runTrial(ctx context.Context, seat *lane.Seat, s *standing, arm *Arm, round int) {
+// runTrial runs one trial and records it. One that is no longer wanted has no outcome.
+func (e *execution) runTrial(ctx context.Context, seat *lane.Seat, s *standing, arm *Arm, round int) (ended record.Trial) {
 	if ctx.Err() != nil || !s.wants(arm.Name) || s.finishedEarlier(arm.Name, round) {
 		seat.Leave(true)
-		return
+		return record.Trial{}
 	}
 	spec := arm.Spec(e.Run.Seed, round, e.Remediator)
 	spec.Keep = e.Keep
@@ -60,10 +62,12 @@ func (e *execution) runTrial(ctx context.Context, seat *lane.Seat, s *standing, 
 		result.Arm = arm.Name
 		result.Round = round
 		result.Seed = int64(spec.Seed)
+		ended = result.Trial
 		if err := e.record(s, arm, result); err != nil {
 			e.abort(fmt.Errorf("the run cannot go on, and --resume will take it up again: %w", err))
 		}
 	})
+	return ended
 }
 
 func (e *execution) record(s *standing, arm *Arm, result trial.Result) error {
