@@ -5,7 +5,7 @@ LINT_VERSION := 2.12.2
 # go-nvml binds NVML's deprecated functions too, and would warn of each in every build.
 export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
 
-.PHONY: build run test test-short test-kind test-upstream lint soak catalogue bench dist
+.PHONY: build run test test-short test-kind test-upstream lint soak catalogue versions bench dist
 
 # A compiler that collects its garbage less often takes about a third less CPU time.
 QUICKLY := GOGC=400 GOMEMLIMIT=3GiB
@@ -14,8 +14,8 @@ QUICKLY := GOGC=400 GOMEMLIMIT=3GiB
 build:
 	$(QUICKLY) go build -buildvcs=auto -ldflags='-s -w' -o bin/ ./cmd/...
 
-# The main job. `make run ARGS=` runs every scenario.
-ARGS ?= stale-retry
+# The main job, on a scenario whose subjects come prebuilt. `make run ARGS=` runs the whole core.
+ARGS ?= zombie-claim
 run: build
 	bin/wedge run $(ARGS)
 
@@ -58,6 +58,9 @@ soak: build
 # Every scenario, those beyond the core too.
 catalogue: build
 	bin/wedge run --all $(CATALOGUE)
+
+versions: build
+	go run ./test/versions -wedge bin/wedge -out wedge-out/versions $(VERSIONS)
 
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 dist:

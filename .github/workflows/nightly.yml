@@ -78,6 +78,31 @@ jobs:
           retention-days: 1
           overwrite: true
 
+  # Every scenario on its own versions, since CI runs only the core.
+  catalogue:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 240
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - name: Allow user namespaces
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Run
+        env:
+          GOTOOLCHAIN: auto
+        run: make catalogue CATALOGUE='--out catalogue'
+      - uses: actions/upload-artifact@v6
+        if: always()
+        with:
+          name: catalogue
+          path: catalogue
+          retention-days: 14
+          overwrite: true
+
   soak:
     needs: fetch
     runs-on: ubuntu-24.04
