@@ -37,6 +37,7 @@ func TestAnApplyIsForetold(t *testing.T) {
 		{"a keyed list is filled", "a", "status", `metadata: {name: "n"}, status: {conditions: [{type: A, status: "True", reason: R}, {type: B, status: "True"}]}`},
 		{"another manager adds an item", "b", "status", `metadata: {name: "n"}, status: {conditions: [{type: C, status: "True"}]}`},
 		{"an item loses a field, and one goes", "a", "status", `metadata: {name: "n"}, status: {conditions: [{type: A, status: "False"}]}`},
+		{"a write of the status leaves the spec", "a", "status", `metadata: {name: "n"}, spec: {taints: []}, status: {conditions: [{type: A, status: "True"}]}`},
 	} {
 		var subresources []string
 		if c.subresource != "" {

@@ -150,6 +150,32 @@ func (h *History) Before(m *proxy.Message) ([]byte, error) {
 
 // After returns the whole object as an event shows it or as a write would leave it, or no bytes if that deletes it.
 func (h *History) After(m *proxy.Message) ([]byte, error) {
+	after, err := h.asWritten(m)
+	if err != nil || m.Subresource != "status" {
+		return after, err
+	}
+	// The API server ignores the spec in a write of the status.
+	if before, err := h.Before(m); err == nil {
+		return withSpecOf(before, after)
+	}
+	return after, nil
+}
+
+// withSpecOf returns an object with the spec of its earlier version.
+func withSpecOf(earlier, object []byte) ([]byte, error) {
+	var from, to map[string]json.RawMessage
+	if err := errors.Join(json.Unmarshal(earlier, &from), json.Unmarshal(object, &to)); err != nil {
+		return nil, err
+	}
+	delete(to, "spec")
+	if spec, ok := from["spec"]; ok && to != nil {
+		to["spec"] = spec
+	}
+	return json.Marshal(to)
+}
+
+// asWritten is After for an API server that takes every field of a write.
+func (h *History) asWritten(m *proxy.Message) ([]byte, error) {
 	switch {
 	case m.Verb == "delete" || m.Event == "DELETED":
 		return nil, nil
