@@ -106,7 +106,7 @@ func faultOf(step schedule.Step) string {
 		return "an expired watch"
 	case step.Lag != "":
 		return "an older view"
-	case step.Touch != "":
+	case step.Touch != "", step.Recreate != "":
 		return "another writer"
 	case step.Stop != "", step.Restart != "":
 		return "a restart"

@@ -90,7 +90,7 @@ func (o proxyOptions) serve(ctx context.Context, stdout io.Writer, progress *pro
 			return err
 		}
 		touch := func(ctx context.Context, m *proxy.Message) error { return stage.Touch(ctx, toucher, m) }
-		if player, err = script.Arm(tap, schedule.World{Touch: touch, Report: progress.Say}); err != nil {
+		if player, err = script.Arm(tap, schedule.World{Touch: touch, Recreate: stage.Recreator(toucher), Report: progress.Say}); err != nil {
 			return err
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"net/http"
 
+	"github.com/wedge-k8s/wedge/harness/internal/history"
 	"github.com/wedge-k8s/wedge/harness/proxy"
-	"github.com/wedge-k8s/wedge/harness/schedule/internal/history"
 )
 
 // Arm sets all of the schedule's traps at once, so that none can come too late
@@ -34,6 +34,10 @@ func (s *Schedule) Arm(tap *proxy.Tap, world World) (*Player, error) {
 			trap = tap.Await(match)
 		case a.verb == touch:
 			trap = tap.Await(*c.matches[a.target])
+		case a.verb == recreate:
+			created := *c.matches[a.target]
+			created.Status = http.StatusCreated
+			trap = tap.Await(created)
 		case a.verb == lag:
 			trap = tap.Await(withVersion(*c.matches[step.AsOf]))
 		case a.verb.steers() && !endsAnother && !c.matches[a.target].IsStream():

@@ -79,8 +79,8 @@ func (s Step) checkOptions() error {
 		return fmt.Errorf("times goes with fail, and lies between 1 and %d", maxTimes)
 	case s.UntilReleased && v != fail:
 		return errors.New("untilReleased goes with fail")
-	case s.For != 0 && v != delay && v != quiet:
-		return errors.New("for goes with delay or quiet")
+	case s.For != 0 && v != delay && v != quiet && v != recreate:
+		return errors.New("for goes with delay, quiet or recreate")
 	case s.For == 0 && v == delay:
 		return errors.New("delay needs for, as in \"for: 2s\"")
 	case s.AsOf != "" && v != lag:
@@ -127,6 +127,8 @@ func (c *stepChecker) checkTraffic(step Step) error {
 		return fmt.Errorf("%s cannot be used with %q, whose verb is %s", a.verb, a.target, m.Verb)
 	case a.verb == expire && m.Verb != "watch":
 		return fmt.Errorf("expire needs a matcher with \"verb: watch\", which %q lacks", a.target)
+	case a.verb == recreate && m.Verb != "create":
+		return fmt.Errorf("recreate needs a matcher with \"verb: create\", which %q lacks", a.target)
 	case a.verb == lag:
 		return c.checkLag(m, step)
 	}

@@ -14,10 +14,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/util/rand"
+	"k8s.io/client-go/dynamic"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/cache"
 
+	"github.com/wedge-k8s/wedge/harness/internal/stage"
 	"github.com/wedge-k8s/wedge/harness/proxy"
 	"github.com/wedge-k8s/wedge/harness/schedule"
 )
@@ -75,6 +77,7 @@ func (r *trial) arm(text string) {
 	s, err := schedule.Parse([]byte("version: 1\ntimeout: 1m\n" + text))
 	r.Expect(err).NotTo(HaveOccurred())
 	r.player, err = s.Arm(r.tap, schedule.World{
+		Recreate: stage.Recreator(dynamic.NewForConfigOrDie(r.proxy.Config("schedule"))),
 		Main:     "shop",
 		Subjects: map[string]schedule.Subject{"shop": {Stop: r.subject.stop, Start: r.subject.start}},
 	})

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/wedge-k8s/wedge/harness/internal/history"
 	"github.com/wedge-k8s/wedge/harness/proxy"
-	"github.com/wedge-k8s/wedge/harness/schedule/internal/history"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/wedge-k8s/wedge/harness/internal/expression"
+	"github.com/wedge-k8s/wedge/harness/internal/history"
 	"github.com/wedge-k8s/wedge/harness/proxy"
-	"github.com/wedge-k8s/wedge/harness/schedule/internal/history"
 )
 
 // conditionEnv declares the variables of a matcher's condition.

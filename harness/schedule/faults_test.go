@@ -34,6 +34,7 @@ func TestFaultsOnARealAPIServer(t *testing.T) {
 		"matchers tell groups and namespaces apart":    matchesGroupAndNamespace,
 		"one matcher fits a write in every form":       matchesEveryForm,
 		"a stale writer is judged by what it believed": matchesTheWritersView,
+		"an object is made again under its name":       recreates,
 		"the end of a play passes everything on":       drainsAtTheEnd,
 	} {
 		t.Run(name, func(t *testing.T) { test(newTrial(t, admin)) })
@@ -387,4 +388,19 @@ steps: [{hold: event}, {hold: delete}, {await: never}]`)
 		And(HaveField("Name", "doomed"), HaveField("Status", http.StatusOK)),
 	))
 	r.Eventually(watcher.ResultChan()).Should(Receive(HaveField("Object.Name", "late")))
+}
+
+func recreates(r *trial) {
+	r.play(`matchers:
+  made: {client: user, verb: create}
+  changed: {client: user, verb: update}
+steps: [{await: changed}, {recreate: made}]`)
+	first, err := r.user.Create(r.t.Context(), configMap("order", "new"), metav1.CreateOptions{})
+	r.Expect(err).NotTo(HaveOccurred())
+	r.Expect(r.user.Update(r.t.Context(), configMap("order", "claimed"), metav1.UpdateOptions{})).NotTo(BeNil())
+	r.awaitEnd()
+	second, err := r.user.Get(r.t.Context(), "order", metav1.GetOptions{})
+	r.Expect(err).NotTo(HaveOccurred())
+	r.Expect(second.UID).NotTo(Equal(first.UID))
+	r.Expect(second.Data).To(Equal(first.Data))
 }

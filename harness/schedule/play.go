@@ -5,8 +5,10 @@ import (
 	"context"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/wedge-k8s/wedge/harness/internal/history"
 	"github.com/wedge-k8s/wedge/harness/proxy"
-	"github.com/wedge-k8s/wedge/harness/schedule/internal/history"
 )
 
 const defaultQuiet = 200 * time.Millisecond
@@ -60,7 +62,9 @@ func (p *Player) playTrap(ctx context.Context, i int) error {
 	case delay:
 		return until(ctx, trap.Done())
 	case touch:
-		return p.world.Touch(ctx, trap.Message())
+		return tooLateIfGone(p.world.Touch(ctx, trap.Message()))
+	case recreate:
+		return tooLateIfGone(p.world.Recreate(ctx, trap.Message(), step.For))
 	case expire:
 		return trap.Expire(ctx)
 	case lag: // So far the step's trap was the one for asOf.
@@ -69,6 +73,14 @@ func (p *Player) playTrap(ctx context.Context, i int) error {
 		return err
 	}
 	return nil
+}
+
+// tooLateIfGone makes a step whose object no longer exists one that never fired.
+func tooLateIfGone(err error) error {
+	if apierrors.IsNotFound(err) {
+		return errTooLate
+	}
+	return err
 }
 
 func (p *Player) playOnSubject(ctx context.Context, i int) error {

@@ -35,6 +35,14 @@ type Schedule struct {
 type Undisturbed struct {
 	// Objects counts the trial's objects by kind.
 	Objects map[string]int `yaml:"objects,flow"`
+	// States gives the fewest objects that end in a state, such as "Job Complete=True".
+	States map[string]int `yaml:"states,omitempty"`
+	// Deletions gives the most objects that the subjects delete, by resource. A resource that it lacks is not judged.
+	Deletions map[string]int `yaml:"deletions,omitempty,flow"`
+	// FallsQuiet says that the subjects stop writing in the end.
+	FallsQuiet bool `yaml:"fallsQuiet,omitempty"`
+	// LosesNothing says that no subject takes away another writer's field, finalizer or taint without having seen it.
+	LosesNothing bool `yaml:"losesNothing,omitempty"`
 }
 
 // AnyNumber is the count of a kind of which there may be any number.

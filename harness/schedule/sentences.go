@@ -92,6 +92,8 @@ func (s *Schedule) trafficSentence(step, ended Step) string {
 		return "Wait for " + what
 	case touch:
 		return "Add an annotation to the object of " + what + ", which wakes whoever watches it"
+	case recreate:
+		return "Delete the object of " + what + ", and create it again under the same name"
 	}
 	return step.String()
 }

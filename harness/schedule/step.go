@@ -29,6 +29,8 @@ type Step struct {
 	Await string `yaml:"await,omitempty"`
 	// Touch annotates the object of a matcher's first match.
 	Touch string `yaml:"touch,omitempty"`
+	// Recreate deletes the object that a matcher's first match created, waits until it is gone, and creates it again.
+	Recreate string `yaml:"recreate,omitempty"`
 	// Quiet waits until a client has nothing under way.
 	Quiet string `yaml:"quiet,omitempty"`
 	// Stop kills the subject of that name, or the main one for the word "subject".
@@ -50,7 +52,7 @@ type Step struct {
 	UntilReleased bool `yaml:"untilReleased,omitempty"`
 	// AsOf names the matcher whose first write or event is the last that Lag's lists know of.
 	AsOf string `yaml:"asOf,omitempty"`
-	// For is how long Delay holds, or how long Quiet wants silence.
+	// For is how long Delay holds, how long Quiet wants silence, or how long Recreate leaves the object gone.
 	For time.Duration `yaml:"for,omitempty"`
 	// Timeout is how long the step may take to fire.
 	Timeout time.Duration `yaml:"timeout,omitempty"`
@@ -72,6 +74,7 @@ const (
 	expire       verb = "expire"
 	await        verb = "await"
 	touch        verb = "touch"
+	recreate     verb = "recreate"
 	quiet        verb = "quiet"
 	stop         verb = "stop"
 	start        verb = "start"
@@ -97,7 +100,7 @@ func (s Step) actions() []action {
 	all := []action{
 		{hold, s.Hold}, {holdResponse, s.HoldResponse}, {loseResponse, s.LoseResponse}, {fail, s.Fail},
 		{delay, s.Delay}, {lag, s.Lag}, {release, s.Release}, {expire, s.Expire},
-		{await, s.Await}, {touch, s.Touch}, {quiet, s.Quiet},
+		{await, s.Await}, {touch, s.Touch}, {recreate, s.Recreate}, {quiet, s.Quiet},
 		{stop, s.Stop}, {start, s.Start}, {restart, s.Restart}, {failover, s.Failover},
 	}
 	if s.Wait != 0 {

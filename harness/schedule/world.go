@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/wedge-k8s/wedge/harness/proxy"
 )
@@ -15,6 +16,8 @@ import (
 type World struct {
 	// Touch makes an ordinary write to the object that a message is about.
 	Touch func(ctx context.Context, object *proxy.Message) error
+	// Recreate deletes the object that a create was answered with, and makes it again once it has been gone for so long.
+	Recreate func(ctx context.Context, created *proxy.Message, absence time.Duration) error
 	// Stop kills the main subject, and Start returns once it is ready again.
 	// They serve where Subjects lacks it.
 	Stop  func()
@@ -65,7 +68,7 @@ func (w World) canPlay(a action, known map[string]*subject) error {
 	onlyTraffic := errors.New("cannot be played here, where wedge only steers traffic")
 	s := known[a.target]
 	switch {
-	case a.verb == touch && w.Touch == nil:
+	case a.verb == touch && w.Touch == nil, a.verb == recreate && w.Recreate == nil:
 		return onlyTraffic
 	case !a.verb.onSubject():
 		return nil

@@ -22,7 +22,7 @@ func (s *search) record(ctx context.Context) (clean []recording, undisturbed *sc
 			switch seen.Outcome {
 			case record.Clean:
 				clean = append(clean, recording{seen.name, seen.Messages})
-				censuses = append(censuses, oracle.Census(seen.name, seen.Objects))
+				censuses = append(censuses, oracle.End{Trial: seen.name, Objects: seen.Objects}.Usual().Objects)
 			case record.Stuck:
 				stuck = append(stuck, seen)
 			default:

@@ -2,11 +2,8 @@ package oracle
 
 import (
 	"context"
-	"fmt"
 	"maps"
-	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -16,30 +13,103 @@ import (
 	"github.com/wedge-k8s/wedge/harness/schedule"
 )
 
-// The generic oracles know nothing of any bug. They compare a trial with an undisturbed one.
+// Generic names an oracle that knows nothing of any bug, and compares a trial with undisturbed ones.
+type Generic string
 
+// The generic oracles.
 const (
-	terminating = "terminating "
-	// endlessFailures is how often in a row a write must have been refused to count as failing for ever.
-	endlessFailures = 5
-	// minFinalQuiet outlasts the first retry of common controllers, which comes after at most a second.
-	minFinalQuiet = 2500 * time.Millisecond
+	Terminating      Generic = "terminating"
+	LeftOver         Generic = "left-over"
+	Missing          Generic = "missing"
+	FailingWrite     Generic = "failing-write"
+	EndlessWrite     Generic = "endless-write"
+	LostField        Generic = "lost-field"
+	OtherState       Generic = "other-state"
+	NeedlessDeletion Generic = "needless-deletion"
 )
 
-// Census counts a trial's own objects by kind. Those that are being deleted count as a kind of their own.
-func Census(trial string, objects []unstructured.Unstructured) map[string]int {
-	census := map[string]int{}
-	for _, object := range objects {
-		if !strings.Contains(fmt.Sprint(object.GetNamespace(), object.GetName(), object.GetLabels()), trial) {
-			continue
-		}
-		if object.GetDeletionTimestamp() != nil {
-			census[terminating+object.GetKind()]++
-		} else {
-			census[object.GetKind()]++
+// minFinalQuiet outlasts the first retry of common controllers, which comes after at most a second.
+const minFinalQuiet = 2500 * time.Millisecond
+
+// End is what the generic oracles see of a trial.
+type End struct {
+	// Trial is the trial's name, and Subjects are those of the subject and its companions.
+	Trial    string
+	Subjects []string
+	Objects  []unstructured.Unstructured
+	// Writes are the answers to the latest writes, and Messages is the traffic from the start.
+	Writes, Messages []*proxy.Message
+	At               time.Time
+}
+
+// Usual describes the end of an undisturbed trial, for other trials to be compared with.
+func (e End) Usual() *schedule.Undisturbed {
+	census := takeCensus(e.Trial, e.Objects)
+	return &schedule.Undisturbed{
+		Objects: census.usual(), States: census.states, Deletions: deletions(e.Writes, e.Subjects),
+		FallsQuiet:   hasFallenQuiet(e.Writes, e.Subjects, e.At),
+		LosesNothing: lostField(e.Messages, e.Subjects, e.Objects) == "",
+	}
+}
+
+// Widen returns what two descriptions of an undisturbed end agree on. The first may be nil.
+func Widen(a, b *schedule.Undisturbed) *schedule.Undisturbed {
+	if a == nil {
+		return b
+	}
+	both := &schedule.Undisturbed{
+		Objects: maps.Clone(a.Objects), States: map[string]int{}, Deletions: map[string]int{},
+		FallsQuiet: a.FallsQuiet && b.FallsQuiet, LosesNothing: a.LosesNothing && b.LosesNothing,
+	}
+	for _, kind := range keysOfBoth(a.Objects, b.Objects) {
+		if a.Objects[kind] != b.Objects[kind] {
+			both.Objects[kind] = schedule.AnyNumber
 		}
 	}
-	return census
+	for state, n := range a.States {
+		if n == b.States[state] {
+			both.States[state] = n
+		}
+	}
+	for _, resource := range keysOfBoth(a.Deletions, b.Deletions) {
+		both.Deletions[resource] = max(a.Deletions[resource], b.Deletions[resource])
+	}
+	return both
+}
+
+// compare says how the trial differs from an undisturbed one, if it does, and which oracle saw that.
+func (e End) compare(usual *schedule.Undisturbed, deadline time.Duration) (Generic, string) {
+	census := takeCensus(e.Trial, e.Objects)
+	for _, check := range []struct {
+		name    Generic
+		applies bool
+		look    func() string
+	}{
+		{Terminating, true, func() string { return census.terminating(usual.Objects) }},
+		{LeftOver, true, func() string { return census.leftOver(usual.Objects) }},
+		{Missing, true, func() string { return census.missing(usual.Objects) }},
+		{FailingWrite, true, func() string { return failingWrite(refusedWrites(e.Writes, e.Subjects), deadline) }},
+		{EndlessWrite, usual.FallsQuiet, func() string { return endlessWrite(e.Writes, e.Subjects, e.At) }},
+		{LostField, usual.LosesNothing, func() string { return lostField(e.Messages, e.Subjects, e.Objects) }},
+		{OtherState, true, func() string { return census.otherState(usual.States) }},
+		{NeedlessDeletion, true, func() string { return needlessDeletion(usual.Deletions, deletions(e.Writes, e.Subjects)) }},
+	} {
+		if !check.applies {
+			continue
+		}
+		if symptom := check.look(); symptom != "" {
+			return check.name, symptom
+		}
+	}
+	return "", ""
+}
+
+func (j *Judge) end(ctx context.Context) (End, error) {
+	objects, err := j.Stage.Objects(ctx)
+	return End{
+		Trial: j.Stage.Name(), Subjects: j.Subjects, Objects: objects,
+		Writes: j.Stage.Writes(), Messages: j.Stage.Timeline().Messages(), At: time.Now(),
+	}, err
 }
 
 // WaitForRetries lets the subjects finish what the victim did not wait for, their retries included.
@@ -63,83 +133,14 @@ func (j *Judge) awaitUsualEnd(ctx context.Context, limit time.Duration) (sight h
 	return sight, err
 }
 
-// genericSymptom says how the trial now differs from an undisturbed one, if it does.
-func (j *Judge) genericSymptom(ctx context.Context) (string, error) {
-	objects, err := j.Stage.Objects(ctx)
-	if err != nil {
-		return "", err
-	}
-	if symptom := difference(j.Undisturbed.Objects, Census(j.Stage.Name(), objects)); symptom != "" {
-		return symptom, nil
-	}
-	return failingWrite(refusedWrites(j.Stage.Writes(), j.Subjects), j.Oracle.Deadline), nil
+func keysOfBoth(a, b map[string]int) []string {
+	return slices.Concat(slices.Sorted(maps.Keys(a)), slices.Sorted(maps.Keys(b)))
 }
 
-func difference(usual, now map[string]int) string {
-	kinds := slices.Concat(slices.Sorted(maps.Keys(now)), slices.Sorted(maps.Keys(usual)))
-	for _, kind := range kinds {
-		if name, ok := strings.CutPrefix(kind, terminating); ok && usual[kind] != schedule.AnyNumber && now[kind] > usual[kind] {
-			return fmt.Sprintf("a %s terminates for ever", name)
-		}
-	}
-	for _, kind := range kinds {
-		switch {
-		case usual[kind] == schedule.AnyNumber || strings.HasPrefix(kind, terminating):
-		case now[kind] > usual[kind]:
-			return fmt.Sprintf("a %s is left over: there are %d, and undisturbed %d", kind, now[kind], usual[kind])
-		case now[kind] < usual[kind]:
-			return fmt.Sprintf("a %s is missing: there are %d, and undisturbed %d", kind, now[kind], usual[kind])
-		}
-	}
-	return ""
-}
-
-// write is a request that a subject may repeat.
-type write struct{ client, verb, resource, subresource, name string }
-
-// refusedWrites returns, for each write of the subjects, the refusals since it last worked.
-func refusedWrites(answers []*proxy.Message, subjects []string) map[write][]*proxy.Message {
-	refused := map[write][]*proxy.Message{}
-	for _, m := range answers {
-		w := write{m.Client, m.Verb, m.Resource, m.Subresource, m.Name}
-		switch {
-		case !slices.Contains(subjects, m.Client):
-		case m.Status < http.StatusBadRequest:
-			delete(refused, w)
-		default:
-			refused[w] = append(refused[w], m)
-		}
-	}
-	return refused
-}
-
-// nextRetry returns how long from now a back-off that doubles may take to try a refused write again.
-func nextRetry(refused map[write][]*proxy.Message, now time.Time) (longest time.Duration) {
-	for _, refusals := range refused {
-		if len(refusals) < 2 {
-			continue
-		}
-		last := refusals[len(refusals)-1].Time
-		gap := last.Sub(refusals[len(refusals)-2].Time)
-		// Three times the gap leaves room for jitter.
-		longest = max(longest, last.Add(3*gap).Sub(now))
-	}
-	return longest
-}
-
-// failingWrite finds a write that a subject keeps making, and the API server
-// keeps refusing. One that it has given up, or that has since worked, is none.
-func failingWrite(refused map[write][]*proxy.Message, deadline time.Duration) string {
-	var found []string
-	for w, refusals := range refused {
-		last := refusals[len(refusals)-1]
-		// A back-off that doubles has tried within the second half of any wait.
-		if len(refusals) >= endlessFailures && time.Since(last.Time) < deadline*2/3 {
-			found = append(found, fmt.Sprintf("%s's %s of %s fails for ever, with %d", w.client, w.verb, w.resource, last.Status))
-		}
-	}
-	if len(found) == 0 {
+// first picks the same symptom whatever order they were found in.
+func first(symptoms []string) string {
+	if len(symptoms) == 0 {
 		return ""
 	}
-	return slices.Min(found)
+	return slices.Min(symptoms)
 }

@@ -1,47 +1,104 @@
 package oracle
 
 import (
-	"slices"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/yaml"
 
 	"github.com/wedge-k8s/wedge/harness/proxy"
-	"github.com/wedge-k8s/wedge/harness/schedule"
 )
 
-func TestDifference(t *testing.T) {
+func endWith(t *testing.T, objects ...string) End {
+	end := End{Trial: "trial", Subjects: []string{"subject"}, At: time.Now()}
+	for _, text := range objects {
+		var object unstructured.Unstructured
+		NewWithT(t).Expect(yaml.Unmarshal([]byte(text), &object.Object)).To(Succeed())
+		object.SetNamespace("trial")
+		end.Objects = append(end.Objects, object)
+	}
+	return end
+}
+
+func TestAnEndIsComparedWithWhatUndisturbedOnesAgreeOn(t *testing.T) {
+	const (
+		job         = `{kind: Job, metadata: {uid: job}, status: {conditions: [{type: Complete, status: "True"}]}}`
+		pod         = `{kind: Pod, metadata: {ownerReferences: [{uid: job}]}, status: {phase: Succeeded}}`
+		pending     = `{kind: Pod, metadata: {ownerReferences: [{uid: job}]}, status: {phase: Pending}}`
+		orphan      = `{kind: Pod, metadata: {ownerReferences: [{uid: gone}]}}`
+		terminating = `{kind: Pod, metadata: {deletionTimestamp: "2026-01-01T00:00:00Z"}}`
+		node        = `{kind: Node, status: {conditions: [{type: Ready, status: "True"}]}}`
+	)
+	usual := Widen(Widen(nil, endWith(t, job, pod).Usual()), endWith(t, job, pod, node).Usual())
+	for _, c := range []struct {
+		objects  []string
+		objector Generic
+		symptom  string
+	}{
+		{[]string{job, pod}, "", ""},
+		{[]string{job, pod, node, node}, "", ""},
+		{[]string{job, pod, orphan}, "", ""},
+		{[]string{job, pod, pod}, LeftOver, "a Pod is left over: there are 2, and undisturbed 1"},
+		{[]string{job}, Missing, "a Pod is missing: there are 0, and undisturbed 1"},
+		{[]string{job, terminating}, Terminating, "a Pod terminates for ever"},
+		{[]string{job, pending}, OtherState, "a Pod lacks phase=Succeeded: 0 have it, and undisturbed 1"},
+	} {
+		objector, symptom := endWith(t, c.objects...).compare(usual, time.Minute)
+		NewWithT(t).Expect([]any{objector, symptom}).To(Equal([]any{c.objector, c.symptom}), "%s", c.objects)
+	}
+}
+
+// traffic sends requests such as "user PUT [a]" through a proxy. Each PUT stores a new version of one object, with those finalizers.
+func traffic(t *testing.T, requests ...string) End {
 	g := NewWithT(t)
-	usual := map[string]int{"Pod": 1, "Node": schedule.AnyNumber}
-	g.Expect(difference(usual, map[string]int{"Pod": 1, "Node": 7})).To(BeEmpty())
-	g.Expect(difference(usual, map[string]int{"Pod": 2})).To(HavePrefix("a Pod is left over"))
-	g.Expect(difference(usual, map[string]int{})).To(HavePrefix("a Pod is missing"))
-	g.Expect(difference(usual, map[string]int{"terminating Pod": 1})).To(Equal("a Pod terminates for ever"))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		_, _ = w.Write(body)
+	}))
+	t.Cleanup(server.Close)
+	p, err := proxy.Start(&rest.Config{Host: server.URL})
+	g.Expect(err).NotTo(HaveOccurred())
+	t.Cleanup(func() { _ = p.Close() })
+	var messages []*proxy.Message
+	tap := p.Tap(proxy.TapOptions{Record: func(m *proxy.Message) { messages = append(messages, m) }})
+	var object string
+	for i, line := range requests {
+		words := strings.Fields(line)
+		object = fmt.Sprintf(`{"kind":"Node","metadata":{"uid":"u","resourceVersion":"%d","finalizers":%s}}`, i+1, words[2])
+		config := p.Config(words[0])
+		client, err := rest.HTTPClientFor(config)
+		g.Expect(err).NotTo(HaveOccurred())
+		request, err := http.NewRequest(words[1], config.Host+"/api/v1/nodes/n", strings.NewReader(object))
+		g.Expect(err).NotTo(HaveOccurred())
+		response, err := client.Do(request)
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(response.Body.Close()).To(Succeed())
+	}
+	tap.Close()
+	end := endWith(t, object)
+	end.Messages = messages
+	return end
 }
 
-func answers(n, status int, at time.Time) []*proxy.Message {
-	answer := &proxy.Message{Kind: proxy.Response, Client: "subject", Verb: "update", Resource: "pods", Name: "a", Status: status, Time: at}
-	return slices.Repeat([]*proxy.Message{answer}, n)
-}
-
-func refusals(answers ...[]*proxy.Message) map[write][]*proxy.Message {
-	return refusedWrites(slices.Concat(answers...), []string{"subject"})
-}
-
-func TestOnlyAWriteThatGoesOnFailingFailsForEver(t *testing.T) {
+func TestOnlyWhatASubjectHadNotSeenIsLost(t *testing.T) {
+	const created, added, removed = `user PUT []`, `user PUT ["keep"]`, `subject PUT []`
+	lost := func(requests ...string) string {
+		end := traffic(t, requests...)
+		return lostField(end.Messages, end.Subjects, end.Objects)
+	}
 	g := NewWithT(t)
-	now := time.Now()
-	g.Expect(failingWrite(refusals(answers(5, 422, now)), time.Hour)).To(Equal("subject's update of pods fails for ever, with 422"))
-	g.Expect(failingWrite(refusals(answers(4, 422, now)), time.Hour)).To(BeEmpty())
-	g.Expect(failingWrite(refusals(answers(9, 422, now.Add(-time.Hour))), time.Hour)).To(BeEmpty(), "it has given up")
-	g.Expect(failingWrite(refusals(answers(9, 409, now), answers(1, 200, now)), time.Hour)).To(BeEmpty(), "it has worked since")
-}
-
-func TestTheNextRetryIsWaitedFor(t *testing.T) {
-	g := NewWithT(t)
-	now := time.Now()
-	backingOff := slices.Concat(answers(1, 500, now.Add(-5*time.Second)), answers(1, 500, now.Add(-time.Second)))
-	g.Expect(nextRetry(refusals(backingOff), now)).To(Equal(11 * time.Second))
-	g.Expect(nextRetry(refusals(backingOff, answers(1, 200, now)), now)).To(BeZero())
+	g.Expect(lost(created, added, removed)).To(Equal("subject undid what user wrote to a Node, without having seen it: no longer finalizers has keep"))
+	g.Expect(lost(created, added, `subject GET []`, removed)).To(BeEmpty(), "it has read it")
+	g.Expect(lost(created, added, `subject PUT ["keep","own"]`, removed)).To(BeEmpty(), "an answer has shown it")
+	g.Expect(lost(created, added, removed, added)).To(BeEmpty(), "it is back")
+	g.Expect(lost(created, `subject PUT ["keep"]`, removed)).To(BeEmpty(), "it was its own")
+	g.Expect(lost(created, added, `operator PUT []`)).To(BeEmpty(), "that is no subject")
 }

@@ -47,7 +47,15 @@ type Judge struct {
 
 	invariant *invariantWatch
 	lastNote  string
+	through   time.Time
+	objector  Generic
 }
+
+// Through returns when the victim was first seen to be through, or the zero time.
+func (j *Judge) Through() time.Time { return j.through }
+
+// Objector returns the generic oracle that called the trial stuck in the last [Judge.Look], if one did.
+func (j *Judge) Objector() Generic { return j.objector }
 
 // Start begins to watch the oracle's invariant. Call it before the workload starts.
 func (j *Judge) Start(ctx context.Context) (err error) {
@@ -146,14 +154,20 @@ func (j *Judge) settle(ctx context.Context) (sight harness.Sight, err error) {
 
 // Look takes one look through every oracle but the invariant.
 func (j *Judge) Look(ctx context.Context) (harness.Sight, error) {
+	j.objector = ""
 	sight, err := j.lookAtVictim(ctx)
 	if err != nil || !sight.IsThrough() || j.Undisturbed == nil {
 		return sight, err
 	}
-	symptom, err := j.genericSymptom(ctx)
-	if err != nil || symptom == "" {
+	end, err := j.end(ctx)
+	if err != nil {
 		return sight, err
 	}
+	objector, symptom := end.compare(j.Undisturbed, j.Oracle.Deadline)
+	if symptom == "" {
+		return sight, nil
+	}
+	j.objector = objector
 	return harness.Stuck("%s", symptom), nil
 }
 
@@ -161,6 +175,9 @@ func (j *Judge) lookAtVictim(ctx context.Context) (harness.Sight, error) {
 	sight, err := j.Oracle.Look(ctx, (*harness.Trial)(j.Stage))
 	if err != nil {
 		return harness.Sight{}, fmt.Errorf("the oracle could not look: %w", err)
+	}
+	if sight.IsThrough() && j.through.IsZero() {
+		j.through = time.Now()
 	}
 	j.note(sight)
 	return sight, nil

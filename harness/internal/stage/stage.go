@@ -31,6 +31,8 @@ type Options struct {
 	Values   map[string]string
 	Deadline time.Duration
 	Jitter   time.Duration
+	// KillsSubjects says that the schedule does, so that a webhook may be down while it plays.
+	KillsSubjects bool
 	// Around, if set, runs in place of every act.
 	Around func(ctx context.Context, name string, do func() error) error
 }
@@ -59,6 +61,8 @@ type Stage struct {
 	// Deadlines are suspended while a schedule plays. resumed is when it ended.
 	suspended bool
 	resumed   time.Time
+	// waits holds when each call of Until returned.
+	waits []time.Time
 }
 
 // New opens a stage, and returns the context within which its trial runs.
@@ -115,6 +119,9 @@ func (s *Stage) Config(actor string) *rest.Config {
 	config, _ := s.options.Proxy.Connect(proxy.Client{Name: actor, Scope: s.options.Name})
 	config.UserAgent = actor
 	config.WarningHandler = rest.NoWarnings{}
+	if s.options.KillsSubjects {
+		config.Wrap(s.retryWebhooks)
+	}
 	return config
 }
 

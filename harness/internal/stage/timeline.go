@@ -87,6 +87,18 @@ func (t *Timeline) Messages() []*proxy.Message {
 	return messages
 }
 
+// Steps returns when each step of the schedule fired or timed out.
+func (t *Timeline) Steps() (times []time.Time) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, e := range t.entries {
+		if e.kind == record.Step {
+			times = append(times, e.at)
+		}
+	}
+	return times
+}
+
 // Past is a timeline that no longer grows.
 type Past struct {
 	began   time.Time

@@ -3,6 +3,7 @@ package stage
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -28,6 +29,7 @@ func (e *Overdue) Error() string { return fmt.Sprintf("waited %s in vain for %s"
 
 // Until asks done after each change, until it says yes or the deadline passes.
 func (s *Stage) Until(ctx context.Context, what string, done func() (bool, error)) error {
+	defer s.noteWait()
 	return s.Poll(ctx, s.options.Deadline, func(overdue bool) (bool, error) {
 		ok, err := done()
 		switch {
@@ -40,6 +42,19 @@ func (s *Stage) Until(ctx context.Context, what string, done func() (bool, error
 		}
 		return false, nil
 	})
+}
+
+func (s *Stage) noteWait() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.waits = append(s.waits, time.Now())
+}
+
+// Waits returns when each call of [Stage.Until] returned.
+func (s *Stage) Waits() []time.Time {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.waits)
 }
 
 // Poll calls check now and after each change, until it is done or fails. It

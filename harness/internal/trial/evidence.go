@@ -33,6 +33,7 @@ func (t *trial) saveObjects(ctx context.Context) {
 func (t *trial) saveEvidence(ctx context.Context) {
 	t.result.Fired = t.playback.fired()
 	t.result.Witness = t.playback.witnessed
+	t.saveCourse()
 	if t.result.Messages == nil && t.facts.laneFailure == nil && !t.facts.interrupted {
 		t.saveObjects(ctx)
 	}

@@ -66,7 +66,7 @@ func (p *playback) start() error {
 }
 
 func (p *playback) world() (schedule.World, error) {
-	toucher, err := dynamic.NewForConfig(p.stage.Config("schedule"))
+	client, err := dynamic.NewForConfig(p.stage.Config("schedule"))
 	if err != nil {
 		return schedule.World{}, err
 	}
@@ -75,7 +75,8 @@ func (p *playback) world() (schedule.World, error) {
 		subjects[program.Name] = schedule.Subject{Stop: program.Stop, Start: program.Start, Failover: program.Failover()}
 	}
 	return schedule.World{
-		Touch:    func(ctx context.Context, m *proxy.Message) error { return stage.Touch(ctx, toucher, m) },
+		Touch:    func(ctx context.Context, m *proxy.Message) error { return stage.Touch(ctx, client, m) },
+		Recreate: stage.Recreator(client),
 		Subjects: subjects,
 		Main:     p.programs()[0].Name,
 		Report:   func(text string) { p.stage.Timeline().Say(record.Step, text) },

@@ -3,10 +3,12 @@ package trial
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/wedge-k8s/wedge/harness"
 	"github.com/wedge-k8s/wedge/harness/internal/oracle"
 	"github.com/wedge-k8s/wedge/harness/internal/stage"
+	"github.com/wedge-k8s/wedge/harness/schedule"
 )
 
 // openStage returns the context within which the trial runs.
@@ -16,6 +18,7 @@ func (t *trial) openStage(ctx context.Context) context.Context {
 	options := stage.Options{
 		Name: t.spec.Name, Cluster: t.lane.Cluster.Spec(), Proxy: t.lane.Proxy, Admin: t.lane.Admin, Dynamic: t.lane.Dynamic,
 		Program: t.instance, Random: random, Values: t.result.Parameters, Deadline: t.spec.oracle().Deadline, Jitter: t.spec.Jitter,
+		KillsSubjects: killsSubjects(t.spec.Schedule),
 	}
 	if m := t.spec.Mitigation; m != nil && m.Around != nil {
 		options.Around = func(ctx context.Context, name string, do func() error) error {
@@ -28,6 +31,10 @@ func (t *trial) openStage(ctx context.Context) context.Context {
 	t.stage, ctx = stage.New(ctx, options)
 	t.playback = newPlayback(t.stage, t.spec.Schedule, t.programs)
 	return ctx
+}
+
+func killsSubjects(s *schedule.Schedule) bool {
+	return s != nil && slices.ContainsFunc(s.Steps, func(step schedule.Step) bool { return step.Stop+step.Restart+step.Failover != "" })
 }
 
 func (t *trial) startJudge(ctx context.Context) error {

@@ -51,6 +51,7 @@ type Result struct {
 	// Messages is the traffic, and Objects are the trial's objects, up to the first judgement.
 	Messages []*proxy.Message
 	Objects  []unstructured.Unstructured
+	Course   Course
 	// Artifacts renders the bulky records. It is nil if the trial never began.
 	Artifacts func() *record.Artifacts
 }

@@ -87,6 +87,7 @@ func (t *trial) play(ctx context.Context) (err error) {
 
 	failure := t.spec.Scenario.Workload(ctx, (*harness.Trial)(t.stage))
 	if failure == nil {
+		t.result.Course.WorkloadEnded = true
 		t.facts.sight, failure = t.judge.Await(ctx)
 	}
 	// A broken invariant counts even if the workload then could not go on.

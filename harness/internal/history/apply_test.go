@@ -11,8 +11,8 @@ import (
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"github.com/wedge-k8s/wedge/clusters"
+	"github.com/wedge-k8s/wedge/harness/internal/history"
 	"github.com/wedge-k8s/wedge/harness/proxy"
-	"github.com/wedge-k8s/wedge/harness/schedule/internal/history"
 	"github.com/wedge-k8s/wedge/internal/testbed"
 )
 
