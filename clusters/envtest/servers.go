@@ -60,7 +60,8 @@ func newAPIServer(binary, dir string, port int, spec clusters.Spec, admin *rest.
 		return nil, err
 	}
 	// GOGC=400 would save less than a tenth of the CPU time, and nearly double the memory.
-	env := []string{"GOGC=200"}
+	// Lanes fill the cores between them, and a second thread would mostly search for work.
+	env := []string{"GOGC=200", "GOMAXPROCS=1"}
 	cmd, err := serverCommand(binary, dir, env, append(optional,
 		"--etcd-servers=unix://"+clientSocket,
 		"--bind-address="+loopback,

@@ -23,6 +23,9 @@ const credentialFlag = `--[\w-]*(?i:token|password|client[_-]?secret|(?:api|acce
 
 var wholeCredentialFlag = regexp.MustCompile(`^` + credentialFlag + `$`)
 
+// credentialWords has a part of every name for a credential, in lower case. "key" alone is in most objects.
+var credentialWords = []string{"token", "password", "secret", "key-data", "apikey", "api-key", "api_key", "accesskey", "access-key", "access_key"}
+
 // Each pattern's first group stays. Hints spare most text the slow patterns.
 var credentials = []struct {
 	hints   []string
@@ -33,9 +36,9 @@ var credentials = []struct {
 	{[]string{"ls0tls1crudjti"}, regexp.MustCompile(`()LS0tLS1CRUdJTi[A-Za-z0-9+/=]+`)},
 	{[]string{"eyj"}, regexp.MustCompile(`()eyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*`)},
 	{[]string{"bearer ", "basic "}, regexp.MustCompile(`(Bearer |(?i:authorization)\W{1,6}(?i:bearer|basic) )[\w.~+/=-]{8,}`)},
-	{[]string{"token", "password", "secret", "key"}, regexp.MustCompile(
+	{credentialWords, regexp.MustCompile(
 		`((?i:token|password|client[_-]?secret|(?:api|access|secret)[_-]?key|key-data)\\?["']?(?:=|: ?)\\?["']?)[\w.~+/=@!-]{8,}`)},
-	{[]string{"token", "password", "secret", "key"}, regexp.MustCompile(`(` + credentialFlag + ` +['"]?)[\w.~+/=@!][\w.~+/=@!-]{7,}`)},
+	{credentialWords, regexp.MustCompile(`(` + credentialFlag + ` +['"]?)[\w.~+/=@!][\w.~+/=@!-]{7,}`)},
 	{[]string{"://"}, regexp.MustCompile(`(://[^\s/:@"]+:)[^\s/@"]+(@)`)},
 }
 
