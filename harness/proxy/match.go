@@ -15,7 +15,7 @@ type Match struct {
 	// Verb is one of a [Message]'s verbs, "write" for all that change the cluster,
 	// or "change" for update, patch and apply. "list" selects streamed lists too.
 	Verb string
-	// Group is an API group, such as "batch" or [CoreGroup].
+	// Group is an API group, such as "batch" or [CoreGroup]. It may be a pattern.
 	Group string
 	// Resource is a plural, such as "pods".
 	Resource    string
@@ -56,7 +56,7 @@ func (s *Match) Selects(m *Message) bool {
 
 func (s *Match) selectsTarget(m *Message) bool {
 	return (s.Client == "" || s.Client == m.Client) &&
-		(s.Group == "" || m.Resource != "" && s.Group == cmp.Or(m.Group, CoreGroup)) &&
+		(s.Group == "" || m.Resource != "" && fitsPattern(s.Group, cmp.Or(m.Group, CoreGroup))) &&
 		(s.Resource == "" || s.Resource == m.Resource) &&
 		s.selectsVerb(m)
 }

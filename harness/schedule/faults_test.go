@@ -281,11 +281,13 @@ matchers:
   old-events: {verb: list, group: core, resource: events}
   system: {client: shop, verb: get, namespace: kube-system}
   ours: {client: shop, verb: get, namespace: "{{trial}}"}
+  our-kind: {verb: list, group: "{{trial}}.example.com"}
   no-verb: {client: shop, resource: nodes}
   other-trials: {client: shop, verb: get, namespace: "*", name: theirs}
 steps:
 - {fail: other-trials, status: 418}
 - {fail: no-verb, status: 418}
+- {fail: our-kind, status: 507}
 - {fail: new-events, status: 501}
 - {fail: old-events, status: 502}
 - {fail: system, status: 503}
@@ -297,6 +299,8 @@ steps:
 	}{
 		{"/api/v1/namespaces/default/configmaps/theirs", http.StatusNotFound},
 		{"/api/v1/nodes", http.StatusOK},
+		{"/apis/batch/v1/jobs", http.StatusOK},
+		{"/apis/" + r.namespace + ".example.com/v1/orders", http.StatusInsufficientStorage},
 		{"/api/v1/events", http.StatusBadGateway},
 		{"/apis/events.k8s.io/v1/events", http.StatusNotImplemented},
 		{"/api/v1/namespaces/" + r.namespace + "/configmaps/a", http.StatusGatewayTimeout},

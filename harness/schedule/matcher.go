@@ -13,7 +13,7 @@ import (
 	"github.com/wedge-k8s/wedge/harness/proxy"
 )
 
-// trialWord stands for the trial's name in a matcher's namespace or name.
+// trialWord stands for the trial's name in a matcher's group, namespace or name.
 const trialWord = "{{trial}}"
 
 // Matcher selects traffic. It is a proxy.Match as data.
@@ -24,7 +24,7 @@ type Matcher struct {
 	// deletecollection; change for update, patch and apply; write for all that
 	// change the cluster; or act for something outside the API server.
 	Verb string `yaml:"verb,omitempty"`
-	// Group is an API group, such as batch, or core for that of pods and nodes.
+	// Group is an API group, such as batch, or core for that of pods and nodes. It may hold {{trial}}.
 	Group string `yaml:"group,omitempty"`
 	// Resource is a plural, such as pods.
 	Resource string `yaml:"resource,omitempty"`
@@ -70,7 +70,7 @@ func (m Matcher) check() (key string, err error) {
 		return "", errors.New("a watch has no status, fieldManager or subresource")
 	case m.Verb == "act" && (m.Group != "" || m.Namespace != ""):
 		return "", errors.New("an act has no group or namespace")
-	case m.Group != "" && (m.Group == "v1" || len(validation.IsDNS1123Subdomain(m.Group)) > 0):
+	case m.Group != "" && (m.Group == "v1" || len(validation.IsDNS1123Subdomain(strings.ReplaceAll(m.Group, trialWord, "trial"))) > 0):
 		return "group", fmt.Errorf("group %q must be an API group with no version, such as batch, or %s for that of pods", m.Group, proxy.CoreGroup)
 	case m.Resource != strings.ToLower(m.Resource) || strings.ContainsAny(m.Resource, "./"):
 		return "resource", fmt.Errorf("resource %q must be a lower-case plural with no group or subresource, such as pods", m.Resource)
@@ -90,7 +90,7 @@ func (m Matcher) check() (key string, err error) {
 func (m Matcher) match(trial string) *proxy.Match {
 	inTrial := strings.NewReplacer(trialWord, cmp.Or(trial, "*"))
 	return &proxy.Match{
-		Client: m.Client, Verb: m.Verb, Group: m.Group, Resource: m.Resource, Subresource: m.Subresource,
+		Client: m.Client, Verb: m.Verb, Group: inTrial.Replace(m.Group), Resource: m.Resource, Subresource: m.Subresource,
 		Namespace: inTrial.Replace(m.Namespace), Name: inTrial.Replace(m.Name),
 		FieldManager: m.FieldManager, Event: m.Event, Status: m.Status, Skip: m.Skip,
 	}
