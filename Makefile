@@ -5,7 +5,7 @@ LINT_VERSION := 2.12.2
 # go-nvml binds NVML's deprecated functions too, and would warn of each in every build.
 export CGO_CFLAGS ?= -O2 -g -Wno-deprecated-declarations
 
-.PHONY: build run test test-short test-kind test-upstream lint soak catalogue versions bench dist
+.PHONY: build run test test-short test-kind test-upstream lint soak catalogue versions bench bench-explore dist
 
 # A compiler that collects its garbage less often takes about a third less CPU time.
 QUICKLY := GOGC=400 GOMEMLIMIT=3GiB
@@ -49,6 +49,10 @@ lint:
 bench: build
 	bin/wedge fetch
 	go test -p 1 -run '^$$' -bench . -benchtime 1x -timeout 2h ./...
+
+# `make bench-explore EXPLORE='-part held-out'` or `EXPLORE='zombie-claim double-run'` runs a part. Run again, it goes on.
+bench-explore: build
+	go run ./test/explorebench -wedge bin/wedge -out wedge-out/explore $(EXPLORE)
 
 # `make soak SOAK='-phase busy ghost-pod'` runs a part.
 OUT ?= wedge-out/soak

@@ -47,13 +47,22 @@ func (j *job) header(question record.Question, requests []plan.Request) (run rec
 	return run, err
 }
 
+// chooseOut makes a folder in the cache for a run without --out.
+func (j *job) chooseOut(run record.Run) error {
+	if j.out != "" {
+		return nil
+	}
+	j.out = filepath.Join(j.resolver.Store.Dir(), runsFolder, time.Now().Format("20060102-150405-")+run.ID[:4])
+	if err := os.MkdirAll(j.out, 0o755); err != nil {
+		return fmt.Errorf("%w: name a folder of your own with --out", err)
+	}
+	return nil
+}
+
 // openJournal returns the journal to write to, and what it holds already.
 func (j *job) openJournal(run record.Run) (*journal.Writer, *journal.Records, error) {
-	if j.out == "" {
-		j.out = filepath.Join(j.resolver.Store.Dir(), runsFolder, time.Now().Format("20060102-150405-")+run.ID[:4])
-		if err := os.MkdirAll(j.out, 0o755); err != nil {
-			return nil, nil, fmt.Errorf("%w: name a folder of your own with --out", err)
-		}
+	if err := j.chooseOut(run); err != nil {
+		return nil, nil, err
 	}
 	if j.resume {
 		writer, past, err := j.resumeJournal(run)

@@ -33,16 +33,16 @@ type Schedule struct {
 // Undisturbed is how a trial ends when nothing is done to it. A trial that
 // lastingly ends otherwise is stuck, even if its victim got through.
 type Undisturbed struct {
-	// Objects counts the trial's objects by kind.
-	Objects map[string]int `yaml:"objects,flow"`
+	// Objects counts the trial's objects by kind. Of a kind that it lacks there are none, unless "*" is AnyNumber.
+	Objects map[string]int `yaml:"objects,flow" json:"objects"`
 	// States gives the fewest objects that end in a state, such as "Job Complete=True".
-	States map[string]int `yaml:"states,omitempty"`
+	States map[string]int `yaml:"states,omitempty" json:"states,omitempty"`
 	// Deletions gives the most objects that the subjects delete, by resource. A resource that it lacks is not judged.
-	Deletions map[string]int `yaml:"deletions,omitempty,flow"`
+	Deletions map[string]int `yaml:"deletions,omitempty,flow" json:"deletions,omitempty"`
 	// FallsQuiet says that the subjects stop writing in the end.
-	FallsQuiet bool `yaml:"fallsQuiet,omitempty"`
+	FallsQuiet bool `yaml:"fallsQuiet,omitempty" json:"fallsQuiet,omitempty"`
 	// LosesNothing says that no subject takes away another writer's field, finalizer or taint without having seen it.
-	LosesNothing bool `yaml:"losesNothing,omitempty"`
+	LosesNothing bool `yaml:"losesNothing,omitempty" json:"losesNothing,omitempty"`
 }
 
 // AnyNumber is the count of a kind of which there may be any number.

@@ -57,6 +57,9 @@ func Resume(dir string) (*Writer, *Records, error) {
 	return &Writer{folder}, (*Records)(records), nil
 }
 
+// Remove deletes the records and reports of the run in dir, if there is one, so that [Create] can start another.
+func Remove(dir string) error { return runfolder.Remove(dir) }
+
 // Setup records what an arm runs. It refuses another subject than the arm was
 // first set up with and, once the arm has trials, any other change.
 func (w *Writer) Setup(s record.Setup) error { return w.folder.Setup(s) }

@@ -71,6 +71,10 @@ const (
 
 // Search says how far a search for schedules got.
 type Search struct {
+	// Of says what was searched. Shards of one search have the same, though each has its own findings.
+	Of string `json:"of,omitempty"`
+	// Trials counts all that the search ran, undisturbed ones and repeats too.
+	Trials int `json:"trials,omitempty"`
 	// Of the Derived schedules, Tried were started, and Played reached their
 	// last step on a test bed that worked.
 	Derived     int  `json:"derived"`

@@ -3,104 +3,155 @@ package explore
 import (
 	"context"
 	"fmt"
-	"sync/atomic"
-	"time"
+	"slices"
+	"sync"
 
 	"github.com/wedge-k8s/wedge/harness/schedule"
 )
 
-// missChance is how likely it may be that a lasting symptom is dismissed only because its schedule did not strike.
-const missChance = 0.01
+const (
+	// A finding must come back in at least half of these repetitions, and in all if undisturbed trials have shown its symptom too.
+	repetitions = 6
+	// schedulesPerCause bounds the schedules that are repeated in search of one that never misses.
+	schedulesPerCause = 4
+	// missChance is how likely it may be that a lasting symptom is dismissed only because its schedule did not strike.
+	missChance = 0.01
+)
 
-// confirm repeats a schedule that has shown a symptom, unless that symptom has one already that never misses.
-func (s *search) confirm(ctx context.Context, seen observation, candidate schedule.Schedule) {
-	found := s.symptomFor(seen)
-	found.confirming.Lock()
-	defer found.confirming.Unlock()
-	if found.hits == repetitions || found.hits > 0 && found.attempts >= attemptsPerSymptom {
-		found.Alike++
-		return
-	}
-	found.attempts++
-	hits := s.repeat(ctx, candidate, seen.symptom(), s.Settle, repetitions)
-	s.Say(fmt.Sprintf("repeated %s: %d of %d show that %s", candidate.Name, hits, repetitions, found.Symptom))
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if 2*hits < repetitions {
-		s.summary.Dismissed++
-		return
-	}
-	if found.hits > 0 {
-		found.Alike++
-	}
-	if hits > found.hits {
-		found.best = candidate
-		found.hits = hits
-		found.Trials = seen.trials
-		found.After = seen.after
-	}
-}
-
-func (s *search) symptomFor(seen observation) *symptom {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	found := s.symptoms[seen.symptom()]
-	if found == nil {
-		found = &symptom{Finding: Finding{Symptom: seen.reason()}}
-		s.symptoms[seen.symptom()] = found
-		s.order = append(s.order, found)
-	}
-	return found
-}
-
-// repeat counts the trials out of n that play the whole schedule and show the symptom.
-func (s *search) repeat(ctx context.Context, candidate schedule.Schedule, symptom string, settle time.Duration, n int) int {
-	var hits atomic.Int32
-	inParallel(n, func() {
-		if seen := s.observe(ctx, &candidate, settle); seen.playedWhole && seen.symptom() == symptom {
-			hits.Add(1)
+// confirm follows up the symptom that an attempt's first trial has shown.
+func (s *search) confirm(ctx context.Context, a *Attempt, seen observation) Result {
+	candidate, ok := a.Schedule, true
+	if !seen.playedWhole {
+		if candidate, ok = asPlayed(candidate, seen.Fired, s.Subjects[0]); !ok {
+			return NotPlayed
 		}
-	})
-	return int(hits.Load())
+	}
+	t := s.traceOf(seen)
+	cause := s.causeOf(a, t)
+	known := s.findingWith(seen.symptom(), cause)
+	if seen.Course.Objector != "" && known == nil && s.excuse(a, seen, t) == "" {
+		s.runMatchedControl(ctx, a, seen)
+	}
+	if a.Excuse = s.excuse(a, seen, t); a.Excuse != "" {
+		s.Say("  excused: " + a.Excuse)
+		return Excused
+	}
+	if known != nil && (known.Schedule == nil || known.Lasts || known.Hits == repetitions || len(known.Alike)+1 >= schedulesPerCause) {
+		known.Alike = append(known.Alike, a.Key)
+		return Alike
+	}
+
+	candidate.Undisturbed = s.oraclesToSave(seen, t)
+	candidate, hits := s.measure(ctx, candidate, seen)
+	switch {
+	case ctx.Err() != nil:
+		return Left
+	case 2*len(hits) < repetitions || len(hits) < repetitions && s.flakeWith(seen.symptom()) != nil:
+		s.Say("  dismissed: too few repeats showed that")
+		return Unconfirmed
+	case known != nil && len(hits) <= known.Hits:
+		known.Alike = append(known.Alike, a.Key)
+		return Alike
+	case known != nil:
+		known.Alike = append(known.Alike, known.Key)
+		s.queue.find(known.Key).Result = Alike
+	default:
+		known = &Finding{Symptom: seen.reason(), Oracle: seen.Course.Objector, Cause: cause, Repeats: repetitions}
+		s.Findings = append(s.Findings, known)
+	}
+	s.Say(fmt.Sprintf("  confirmed in %d of %d repeats", len(hits), repetitions))
+	known.Key = a.Key
+	known.Hits = len(hits)
+	known.Trials = seen.trials
+	known.After = seen.after
+	known.setSchedule(s.withWitness(candidate, s.traceOf(hits[0])))
+	return Found
+}
+
+// measure repeats a schedule, and sharpens it if it sometimes misses. It returns the better schedule with its hits.
+// A symptom that has misled the search before gets one repeat to prove itself, and any other three.
+func (s *search) measure(ctx context.Context, candidate schedule.Schedule, seen observation) (schedule.Schedule, []observation) {
+	symptom := seen.reason()
+	if s.wasDismissedAs(Passing, seen) && len(hitsOf(s.repeat(ctx, &candidate, s.LongSettle, 1), symptom)) == 0 {
+		return candidate, nil
+	}
+	first := repetitions / 2
+	if s.flakeWith(seen.symptom()) != nil || s.wasDismissedAs(Unconfirmed, seen) {
+		first = 1
+	}
+	repeats := s.repeat(ctx, &candidate, s.Settle, first)
+	if len(hitsOf(repeats, symptom)) == 0 {
+		return candidate, nil
+	}
+	repeats = append(repeats, s.repeat(ctx, &candidate, s.Settle, repetitions-first)...)
+	hits := hitsOf(repeats, symptom)
+	if len(hits) == repetitions {
+		return candidate, hits
+	}
+	for _, sharper := range s.sharpenings(candidate, repeats, symptom) {
+		if all := s.alwaysHits(ctx, sharper, symptom, 2, repetitions-2); all != nil {
+			s.Say(fmt.Sprintf("  sharpened from %d of %d repeats", len(hits), repetitions))
+			return sharper, all
+		}
+	}
+	return candidate, hits
+}
+
+func (s *search) wasDismissedAs(result Result, seen observation) bool {
+	return slices.ContainsFunc(s.Attempts, func(a *Attempt) bool { return a.Result == result && normalise(a.Reason) == seen.symptom() })
+}
+
+// alwaysHits runs batches of so many trials until one misses. It returns them all, or nil after a miss.
+func (s *search) alwaysHits(ctx context.Context, candidate schedule.Schedule, symptom string, batches ...int) (all []observation) {
+	for _, n := range batches {
+		hits := hitsOf(s.repeat(ctx, &candidate, s.Settle, n), symptom)
+		if len(hits) < n {
+			return nil
+		}
+		all = append(all, hits...)
+	}
+	return all
+}
+
+// checkWhatLasts drops the findings that are mere slowness.
+func (s *search) checkWhatLasts(ctx context.Context) {
+	if ctx.Err() != nil {
+		return
+	}
+	unchecked := slices.DeleteFunc(slices.Clone(s.Findings), func(f *Finding) bool { return f.Lasts })
+	var checks sync.WaitGroup
+	for _, f := range unchecked {
+		s.Say(fmt.Sprintf("checking against a settling time of %s that %s", s.LongSettle, f.Symptom))
+		checks.Go(func() { f.Lasts = s.lasts(ctx, f) })
+	}
+	checks.Wait()
+	for _, f := range unchecked {
+		if f.Lasts {
+			s.foundOne = true
+		} else if ctx.Err() == nil {
+			s.dismiss(f)
+		}
+	}
+	s.save()
 }
 
 // lasts reports whether a symptom outlasts the long settling time. The more often its schedule misses, the more tries it gets.
-func (s *search) lasts(ctx context.Context, found *symptom) bool {
-	misses := 1 - float64(found.hits)/(repetitions+1)
+func (s *search) lasts(ctx context.Context, f *Finding) bool {
+	misses := 1 - float64(f.Hits)/float64(f.Repeats+1)
 	for allMissed := 1.0; allMissed > missChance && ctx.Err() == nil; allMissed *= misses {
-		if s.repeat(ctx, found.best, normalise(found.Symptom), s.LongSettle, 1) > 0 {
+		if len(hitsOf(s.repeat(ctx, f.Schedule, s.LongSettle, 1), f.Symptom)) > 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// conclude checks that a confirmed symptom is no mere slowness, and shrinks its schedule.
-func (s *search) conclude(ctx context.Context, found *symptom) {
-	s.Say(fmt.Sprintf("checking %s against a settling time of %s", found.best.Name, s.LongSettle))
-	lasts := s.lasts(ctx, found)
-	if !lasts && ctx.Err() == nil {
-		s.Say("dismissed: it was not seen to last")
-		s.summary.Dismissed++
-		return
+func (s *search) dismiss(f *Finding) {
+	s.Say("dismissed, since it was not seen to last: " + f.Symptom)
+	s.Findings = slices.DeleteFunc(s.Findings, func(other *Finding) bool { return other == f })
+	for _, a := range s.Attempts {
+		if a.Key == f.Key || slices.Contains(f.Alike, a.Key) {
+			a.Result = Passing
+		}
 	}
-	s.Say(fmt.Sprintf("shrinking %s from %d steps", found.best.Name, len(found.best.Steps)))
-	always := func(smaller schedule.Schedule, n int) bool {
-		return ctx.Err() == nil && s.repeat(ctx, smaller, normalise(found.Symptom), s.Settle, n) == n
-	}
-	shrunk := shrink(found.best, func(smaller schedule.Schedule) bool {
-		// Most fail at once, so the first trial goes alone. The bar is high, since a step that is needed one time in ten must stay.
-		return always(smaller, 1) && always(smaller, repetitions) && always(smaller, 2*repetitions)
-	})
-	if len(shrunk.Steps) < len(found.best.Steps) {
-		shrunk.Description = describe(shrunk, s.Subject)
-	}
-	shrunk.Description += " Then " + found.Symptom + "."
-	if !lasts {
-		shrunk.Description += " The search was interrupted before it saw whether that lasts."
-	}
-	// In the search a timeout had to be short. From now on only a slow machine would meet it.
-	shrunk.Timeout = max(shrunk.Timeout, 30*time.Second)
-	found.Schedule = &shrunk
-	s.summary.Findings = append(s.summary.Findings, found.Finding)
 }

@@ -8,154 +8,175 @@ package explore
 import (
 	"context"
 	"fmt"
-	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/wedge-k8s/wedge/harness/internal/explore/idea"
+	"github.com/wedge-k8s/wedge/harness/internal/explore/trace"
 	"github.com/wedge-k8s/wedge/harness/internal/trial"
 	"github.com/wedge-k8s/wedge/harness/schedule"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
-const (
-	recordings = 3
-	// A finding must come back in at least half of these repetitions, and a shrunk schedule in all.
-	repetitions = 6
-	// attemptsPerSymptom bounds the schedules that are repeated in search of one that never misses.
-	attemptsPerSymptom = 4
-)
+// controlInterval is how many schedules are tried between two undisturbed controls.
+const controlInterval = 25
 
 // Options describe a search.
 type Options struct {
-	// Subject is the subject's name as a client.
-	Subject string
-	Seed    int64
-	// For bounds the search. Confirming and shrinking come on top.
-	For time.Duration
-	// First ends the search at the first finding that never misses.
-	First bool
+	// Subjects are the names of the subject, and then of its companions.
+	Subjects []string
+	Seed     int64
+	// Shard is this search's share of the schedules, out of Shards.
+	Shard, Shards int
+	// For and MaxTrials bound the search, with its earlier sittings. What is being confirmed or shrunk comes on top. MaxTrials may be 0.
+	For       time.Duration
+	MaxTrials int
+	// First ends the search at its next finding.
+	First  bool
+	Shrink bool
+	// Corpus is tried before anything else.
+	Corpus []schedule.Schedule
 	// Settle is the scenario's settling time, and LongSettle the one against which a finding is checked.
 	Settle, LongSettle time.Duration
-	// Lanes is the number of calls of Run that may be under way at once.
+	// Lanes is the number of schedules that are tried at once.
 	Lanes int
-	// Run runs a trial under a schedule, which may be nil, and returns its name.
-	Run func(ctx context.Context, s *schedule.Schedule, settle time.Duration) (string, trial.Result)
-	Say func(string)
+	// Run runs the trial of that number under a schedule, which may be nil, and returns the trial's name. It waits for a free lane.
+	Run   func(ctx context.Context, number int, s *schedule.Schedule, settle time.Duration) (string, trial.Result)
+	Store Store
+	Say   func(string)
 }
 
-// Finding is a confirmed way to get the subject stuck.
-type Finding struct {
-	// Schedule is nil if the subject gets stuck with nothing done to it.
-	Schedule *schedule.Schedule
-	Symptom  string
-	// Trials is how many trials of any kind had been started when this schedule first showed the symptom, and After when.
-	Trials int
-	After  time.Duration
-	// Alike counts the other schedules that gave the same symptom.
-	Alike int
+// Store keeps a search as it goes.
+type Store interface {
+	// SaveTrial is safe for concurrent use. With keep it also saves the trial's timeline.
+	SaveTrial(number int, result trial.Result, keep bool) error
+	SaveState(*State) error
 }
 
-// Summary says what a search found, and how much it tried.
-type Summary struct {
-	Findings []Finding
-	// Derived = Tried + Left. Of those tried, Infeasible had a step that never
-	// fired, Failed met a broken test bed, and Dismissed were not confirmed.
-	Derived, Tried, Left, Infeasible, Failed, Dismissed int
-}
-
+// search is one sitting. Only trials run side by side: all else is done by one goroutine.
 type search struct {
 	Options
-	began time.Time
-	// started counts every trial: the undisturbed ones, the first of each schedule, and all repeats.
+	*State
+	abort context.CancelCauseFunc
+	// began is when the search would have begun, had it never paused.
+	began   time.Time
 	started atomic.Int32
-
-	mu       sync.Mutex
-	summary  Summary
-	symptoms map[string]*symptom
-	order    []*symptom
+	// reader is nil if too few undisturbed trials got through.
+	reader *trace.Reader
+	queue  *queue
+	// foundOne says that this sitting has seen a finding last.
+	foundOne bool
 }
 
-// symptom is one way of being stuck, and the best schedule for it so far.
-type symptom struct {
-	Finding
-	best     schedule.Schedule
-	hits     int
-	attempts int
-	// confirming lets one schedule at a time be repeated.
-	confirming sync.Mutex
-}
-
-// Search explores. If ctx ends, it returns what it has confirmed.
-func Search(ctx context.Context, options Options) (Summary, error) {
-	s := &search{Options: options, began: time.Now(), symptoms: map[string]*symptom{}}
-	clean, undisturbed, err := s.record(ctx)
-	if err != nil || len(clean) == 0 {
-		return s.summary, err
+// Search goes on with a search, and updates its state. If ctx ends, the state holds what was confirmed.
+func Search(ctx context.Context, options Options, state *State) error {
+	work, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	s := &search{Options: options, State: state, abort: abort, began: time.Now().Add(-state.Spent), queue: newQueue(state)}
+	s.started.Store(int32(state.Trials))
+	if err := s.record(work); err != nil {
+		return err
 	}
-	queue := rank(newTrace(s.Subject, clean).derive(), s.Seed)
-	s.summary.Derived = len(queue)
-	s.Say(fmt.Sprintf("derived %d schedules from %d undisturbed trials", len(queue), len(clean)))
-	inParallel(s.Lanes, func() {
-		for c, nth := s.next(ctx, queue); c != nil; c, nth = s.next(ctx, queue) {
-			c.Undisturbed = undisturbed
-			s.try(ctx, c.Schedule, nth)
+	if s.First {
+		s.checkWhatLasts(work)
+	}
+	if s.reader != nil {
+		s.plan()
+		s.tryAll(work)
+	}
+	s.checkWhatLasts(work)
+	if s.Shrink {
+		s.shrinkFindings(work)
+	}
+	s.save()
+	if ctx.Err() != nil {
+		return nil
+	}
+	return context.Cause(work)
+}
+
+func (s *search) save() {
+	s.Trials = int(s.started.Load())
+	s.Spent = time.Since(s.began)
+	if err := s.Store.SaveState(s.State); err != nil {
+		s.abort(err)
+	}
+}
+
+// tried is a trial that has ended. That of a control has no attempt.
+type tried struct {
+	attempt *Attempt
+	seen    observation
+}
+
+// tryAll keeps the lanes busy. While it follows up a symptom it starts no further schedule.
+func (s *search) tryAll(ctx context.Context) {
+	ended := make(chan tried, s.Lanes)
+	running, sinceControl := 0, 0
+	for {
+		for running < s.Lanes && s.goesOn(ctx) {
+			var attempt *Attempt
+			var under *schedule.Schedule
+			if sinceControl == controlInterval {
+				sinceControl = 0
+			} else if attempt = s.queue.next(); attempt != nil {
+				sinceControl++
+				under = s.withOracles(attempt)
+			} else {
+				break
+			}
+			running++
+			number := s.nextNumber()
+			go func() { ended <- tried{attempt, s.observe(ctx, number, under, s.Settle, true)} }()
 		}
-	})
-	s.summary.Left = len(queue) - s.summary.Tried
-	for _, found := range s.order {
-		if found.hits > 0 {
-			s.conclude(ctx, found)
+		if running == 0 {
+			return
 		}
+		s.learn(ctx, <-ended)
+		running--
+		s.save()
 	}
-	return s.summary, nil
 }
 
-func inParallel(n int, do func()) {
-	var all sync.WaitGroup
-	for range n {
-		all.Go(do)
-	}
-	all.Wait()
+func (s *search) goesOn(ctx context.Context) bool {
+	atCap := s.MaxTrials > 0 && int(s.started.Load()) >= s.MaxTrials
+	return ctx.Err() == nil && time.Since(s.began) < s.For && !atCap && !s.hasEnough()
 }
 
-func (s *search) next(ctx context.Context, queue []*candidate) (*candidate, int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	foundOne := slices.ContainsFunc(s.order, func(found *symptom) bool { return found.hits == repetitions })
-	if ctx.Err() != nil || time.Since(s.began) > s.For || s.summary.Tried == len(queue) || s.First && foundOne {
-		return nil, 0
-	}
-	s.summary.Tried++
-	return queue[s.summary.Tried-1], s.summary.Tried
-}
+func (s *search) hasEnough() bool { return s.First && s.foundOne }
 
-// try runs the nth schedule once, and follows up on a symptom.
-func (s *search) try(ctx context.Context, candidate schedule.Schedule, nth int) {
-	seen := s.observe(ctx, &candidate, s.Settle)
-	if seen.Outcome == "" {
+// learn gives an attempt its result. One that is cut short gets none, and is tried again in the next sitting.
+func (s *search) learn(ctx context.Context, t tried) {
+	a, seen := t.attempt, t.seen
+	if a == nil {
+		s.learnFromControl(seen)
 		return
 	}
-	s.Say(fmt.Sprintf("%d/%d %s: %s %s", nth, s.summary.Derived, seen.Outcome, candidate.Name, candidate.Description))
+	if seen.Outcome == "" || seen.symptom() != "" && s.hasEnough() {
+		return
+	}
+	s.Say(fmt.Sprintf("trial %d, %s: %s: %s", seen.number, seen.Outcome, a.Idea, a.Schedule.Description))
+	a.Trial = seen.number
+	if seen.Outcome != record.Clean {
+		a.Reason = seen.reason()
+		s.Say("  " + a.Reason)
+	}
 	switch {
 	case seen.Outcome == record.Error:
-		s.Say("  " + seen.reason())
-		s.count(&s.summary.Failed)
+		a.Result = Broken
+	case a.Purpose == idea.Scout:
+		a.Result = Scouted
+		s.learnFromScout(a, seen)
 	case seen.Outcome == record.Missed:
-		s.count(&s.summary.Infeasible)
-	case seen.symptom() == "":
-	case seen.playedWhole:
-		s.confirm(ctx, seen, candidate)
+		a.Result = NotPlayed
+	case seen.Outcome == record.Clean:
+		a.Result = Clean
+		s.addSecondFaults(a, seen)
 	default:
-		s.count(&s.summary.Infeasible)
-		if played, ok := asPlayed(candidate, seen.Fired, s.Subject); ok {
-			s.confirm(ctx, seen, played)
+		a.Result = s.confirm(ctx, a, seen)
+		if s.First {
+			s.save()
+			s.checkWhatLasts(ctx)
 		}
 	}
-}
-
-func (s *search) count(counter *int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	*counter++
 }

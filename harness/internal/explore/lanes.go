@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"sync/atomic"
 	"time"
 
 	"github.com/wedge-k8s/wedge/clusters/binaries"
@@ -34,63 +32,41 @@ func Request(r plan.Request) plan.Request {
 	return r
 }
 
-// SearchCase searches the one arm of a case on warm lanes. It sets Subject, Settle and Run of the options.
-func SearchCase(ctx context.Context, store *binaries.Store, c *plan.Case, options Options) (_ Summary, err error) {
+// SearchCase searches the one arm of a case on warm lanes, and goes on from what the folder holds.
+// It sets Subjects, Settle, Run and Store of the options.
+func SearchCase(ctx context.Context, store *binaries.Store, c *plan.Case, folder Folder, options Options) (_ *State, err error) {
+	state, err := folder.Load()
+	if err != nil {
+		return nil, err
+	}
 	arms, err := runner.Fetch(ctx, store, c)
 	if err != nil {
-		return Summary{}, err
+		return nil, err
 	}
 	arm := arms[0]
+	if err := folder.Journal.Setup(arm.Setup()); err != nil {
+		return nil, err
+	}
 	work, err := workdir.Create()
 	if err != nil {
-		return Summary{}, err
+		return nil, err
 	}
 	pool := lane.NewPool(arm.LaneConfig(work.Path, options.Say), options.Lanes, 1)
 	defer func() { err = errors.Join(err, pool.Close(), work.Remove()) }()
 
-	var started atomic.Int32
-	options.Subject = c.Record.Subject
+	options.Subjects = subjectsOf(c.Scenario)
 	options.Settle = c.Record.Settle
-	options.Run = func(ctx context.Context, s *schedule.Schedule, settle time.Duration) (name string, result trial.Result) {
-		seat := pool.Take()
-		spec := arm.Spec(options.Seed, int(started.Add(1)), nil)
+	options.Store = folder
+	options.Run = func(ctx context.Context, number int, s *schedule.Schedule, settle time.Duration) (name string, result trial.Result) {
+		spec := arm.Spec(options.Seed, number, nil)
 		spec.Schedule = s
 		spec.Settle = settle
-		spec.WaitForRetries = s == nil
-		trial.Run(ctx, seat, spec, func(r trial.Result) { result = r })
+		// The generic oracles wait by themselves. Without them, the trial's end may be learnt from.
+		spec.WaitForRetries = s == nil || s.Undisturbed == nil
+		trial.Run(ctx, pool.Take(), spec, func(r trial.Result) { result = r })
+		result.Seed = int64(spec.Seed)
 		return spec.Name, result
 	}
-	options.Say(fmt.Sprintf("exploring %s %s with seed %d on %d lanes", options.Subject, arm.Subject.Version, options.Seed, options.Lanes))
-	return Search(ctx, options)
-}
-
-// Replays returns a request for each finding, which runs it as an ordinary case.
-func (s Summary) Replays(base plan.Request) []plan.Request {
-	var requests []plan.Request
-	for i, finding := range s.Findings {
-		r := base.Variant(fmt.Sprint("finding.", i+1))
-		r.Schedule = finding.Schedule
-		if r.Schedule == nil {
-			r.Timing = record.Natural
-			r.Set = searchedValues(r)
-		}
-		requests = append(requests, r)
-	}
-	return requests
-}
-
-// searchedValues sets every parameter to what it was in the search, so that natural timing draws none.
-func searchedValues(r plan.Request) map[string]string {
-	set := map[string]string{}
-	for _, p := range r.Scenario.Parameters {
-		name, _, value := p.Describe()
-		set[name] = value
-	}
-	maps.Copy(set, r.Set)
-	return set
-}
-
-// Record describes the search as the journal stores it.
-func (s Summary) Record(interrupted bool) *record.Search {
-	return &record.Search{Derived: s.Derived, Tried: s.Tried, Played: s.Tried - s.Infeasible - s.Failed, Interrupted: interrupted}
+	options.Say(fmt.Sprintf("exploring %s %s with seed %d on %d lanes", c.Record.Subject, arm.Subject.Version, options.Seed, options.Lanes))
+	return state, Search(ctx, options, state)
 }

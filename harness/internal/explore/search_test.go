@@ -2,120 +2,277 @@ package explore
 
 import (
 	"context"
-	"net/http"
+	"encoding/json"
+	"fmt"
+	"os"
 	"slices"
-	"sync"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
 
-	"github.com/wedge-k8s/wedge/harness/internal/trial"
-	"github.com/wedge-k8s/wedge/harness/proxy"
+	"github.com/wedge-k8s/wedge/harness/internal/oracle"
 	"github.com/wedge-k8s/wedge/harness/schedule"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
-// searchWith searches a subject that makes two writes. react says how a disturbed trial ends.
-func searchWith(ctx context.Context, react func(s *schedule.Schedule, settle time.Duration) record.Trial) (Summary, error) {
-	var messages []*proxy.Message
-	for _, resource := range []string{"pods", "nodes"} {
-		request := proxy.Message{Kind: proxy.Request, Client: "subject", Verb: "create", Resource: resource, Name: "x"}
-		response := request
-		response.Kind = proxy.Response
-		response.Request = &request
-		response.Status = http.StatusCreated
-		messages = append(messages, &response)
-	}
-	var mu sync.Mutex
-	return Search(ctx, Options{
-		Subject: "subject", For: time.Hour, Settle: time.Second, LongSettle: time.Minute, Lanes: 1, Say: func(string) {},
-		Run: func(_ context.Context, s *schedule.Schedule, settle time.Duration) (string, trial.Result) {
-			if s == nil {
-				return "trial", trial.Result{Trial: record.Trial{Outcome: record.Clean}, Messages: messages}
-			}
-			mu.Lock()
-			defer mu.Unlock()
-			return "trial", trial.Result{Trial: react(s, settle)}
-		},
-	})
-}
-
-func ended(s *schedule.Schedule, stuck bool) record.Trial {
-	if stuck {
-		return record.Trial{Outcome: record.Stuck, Reason: "it is wedged", Fired: len(s.Steps)}
-	}
-	return record.Trial{Outcome: record.Clean, Fired: len(s.Steps)}
-}
-
 func TestAFindingIsCreditedWithEveryTrialBeforeIt(t *testing.T) {
 	g := NewWithT(t)
-	trials, firstHit := recordings, 0
-	summary, err := searchWith(t.Context(), func(s *schedule.Schedule, _ time.Duration) record.Trial {
-		trials++
-		if s.Name == "restart" && firstHit == 0 {
-			firstHit = trials
-		}
+	firstHit := 0
+	state := simulate(t, func(r *simulatedTrial) {
 		// The very first schedule meets a flake with the same symptom.
-		return ended(s, trials == recordings+1 || s.Name == "restart")
-	})
-	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(firstHit).To(BeNumerically(">", recordings+1+repetitions))
-	g.Expect(summary.Findings).To(HaveExactElements(HaveField("Trials", firstHit)))
+		r.stuckIf(r.number == recordings+1 || r.idea() == "late-answer")
+		if r.idea() == "late-answer" && firstHit == 0 {
+			firstHit = r.number
+		}
+	}, "pods", "nodes").search(t.Context(), func(o *Options) { o.First = true })
+	g.Expect(firstHit).To(BeNumerically(">", recordings+1+repetitions/2))
+	g.Expect(state.Findings).To(HaveExactElements(HaveField("Trials", firstHit)))
+	g.Expect(state.Count(Unconfirmed)).To(Equal(1))
 }
 
 func TestALastingSymptomIsKeptThoughItsScheduleOftenMisses(t *testing.T) {
-	g := NewWithT(t)
 	short, long := 0, 0
-	summary, err := searchWith(t.Context(), func(s *schedule.Schedule, settle time.Duration) record.Trial {
-		if s.Steps[0].Fail != "create-pods" {
-			return ended(s, false)
-		}
-		if settle == time.Minute {
+	state := simulate(t, func(r *simulatedTrial) {
+		switch {
+		case r.idea() != "failed-write":
+		case r.isLong():
 			long++
-			return ended(s, long == 5)
+			r.stuckIf(long == 5)
+		default:
+			short++
+			r.stuckIf(short <= 5)
 		}
-		short++
-		return ended(s, short <= 5)
-	})
-	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(summary.Findings).To(HaveLen(1))
+	}, "pods").search(t.Context())
+	NewWithT(t).Expect(state.Findings).To(HaveExactElements(And(HaveField("Hits", 4), HaveField("Lasts", true))))
+}
+
+func TestSlownessIsNoFindingAndDoesNotEndTheSearch(t *testing.T) {
+	g := NewWithT(t)
+	state := simulate(t, func(r *simulatedTrial) {
+		r.stuckIf(r.fails("pods") && !r.isLong() || r.idea() == "late-answer")
+	}, "pods").search(t.Context(), func(o *Options) { o.First = true })
+	g.Expect(state.Count(Passing)).To(Equal(1))
+	g.Expect(state.Findings).To(HaveExactElements(HaveField("Schedule.Name", "late-answer")))
 }
 
 func TestASavedScheduleHasNoStepThatNeverFires(t *testing.T) {
 	g := NewWithT(t)
-	summary, err := searchWith(t.Context(), func(s *schedule.Schedule, _ time.Duration) record.Trial {
-		result := ended(s, s.Steps[0].HoldResponse == "create-pods")
-		if at := slices.IndexFunc(s.Steps, func(st step) bool { return st.Restart != "" }); at >= 0 && result.Outcome == record.Stuck {
-			result.Fired = at
+	state := simulate(t, func(r *simulatedTrial) {
+		if r.schedule == nil || r.schedule.Steps[0].HoldResponse == "" || r.idea() != "restart" {
+			return
 		}
-		return result
-	})
-	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(summary.Findings).To(HaveLen(1))
-	saved := summary.Findings[0].Schedule
+		r.stuckIf(true)
+		if r.restarts() {
+			r.Fired = 1
+		}
+	}, "pods").search(t.Context())
+	g.Expect(state.Findings).To(HaveLen(1))
+	saved := state.Findings[0].Saved()
 	g.Expect(saved.Steps).To(Equal([]step{{HoldResponse: "create-pods"}}))
 	g.Expect(saved.Description).NotTo(ContainSubstring("restart"))
 }
 
-func TestAnInterruptKeepsWhatWasConfirmed(t *testing.T) {
+func TestASavedScheduleWitnessesTheFaultAndTheRecovery(t *testing.T) {
+	g := NewWithT(t)
+	state := simulate(t, func(r *simulatedTrial) { r.giveUpIf(r.fails("pods"), "pods") }, "pods", "nodes").search(t.Context(), func(o *Options) { o.First = true })
+	saved := state.Findings[0].Saved()
+	g.Expect(saved.Validate()).To(Succeed())
+	g.Expect(saved.Witness).To(Equal([]string{"refused", "recovered"}))
+	g.Expect(saved.Matchers).To(HaveKeyWithValue("recovered", schedule.Matcher{Client: "subject", Verb: "create", Resource: "nodes", Name: "x", Status: 201, After: "refused"}))
+}
+
+func TestFindingsWithOneWordingAreToldApartByCause(t *testing.T) {
+	g := NewWithT(t)
+	state := simulate(t, func(r *simulatedTrial) {
+		r.giveUpIf(r.fails("pods"), "pods")
+		r.giveUpIf(r.fails("nodes") || r.loses("pods"), "nodes")
+	}, "pods", "nodes").search(t.Context())
+	g.Expect(state.Findings).To(ConsistOf(
+		HaveField("Cause.Lacks", "subject's create of pods x"),
+		And(HaveField("Cause.Lacks", "subject's create of nodes x"), HaveField("Alike", Not(BeEmpty()))),
+	))
+}
+
+func TestAScoutFindsOneBadErrorAmongManyInAFewTrials(t *testing.T) {
+	var resources []string
+	for i := range 20 {
+		resources = append(resources, fmt.Sprint("kind", i))
+	}
+	state := simulate(t, func(r *simulatedTrial) { r.giveUpIf(r.fails("kind13"), "kind13") }, resources...).search(t.Context(), func(o *Options) { o.First = true })
+	NewWithT(t).Expect(state.Findings).To(HaveExactElements(And(HaveField("Trials", recordings+2), HaveField("Schedule.Steps", HaveLen(1)))))
+}
+
+func TestASecondFaultAimsAtWhatTheFirstBroughtOut(t *testing.T) {
+	g := NewWithT(t)
+	state := simulate(t, func(r *simulatedTrial) {
+		if r.fails("pods") {
+			r.writes = append(r.writes, "refunds")
+			r.giveUpIf(r.fails("refunds"), "refunds")
+		}
+	}, "pods").search(t.Context(), func(o *Options) { o.First = true })
+	g.Expect(state.Findings).To(HaveExactElements(HaveField("Schedule.Steps", Equal([]step{{Fail: "create-pods"}, {Fail: "create-refunds"}}))))
+}
+
+func TestAScheduleThatOnlySometimesStrikesIsSharpened(t *testing.T) {
+	g := NewWithT(t)
+	state := simulate(t, func(r *simulatedTrial) {
+		if r.idea() != "failed-write" || !r.fails("pods") {
+			return
+		}
+		// It strikes only if two writes that race come in the other order.
+		isForced := r.has(func(st step) bool { return st.Await == "create-quotas" })
+		if isForced || r.number%2 == recordings%2 || r.isFirst {
+			r.writes = []string{"pods", "quotas", "nodes"}
+			r.stuckIf(true)
+		}
+	}, "pods", "nodes", "quotas").search(t.Context(), func(o *Options) { o.First, o.Shrink = true, false })
+	g.Expect(state.Findings).To(HaveExactElements(HaveField("Hits", repetitions)))
+	g.Expect(state.Findings[0].Schedule.Steps).To(Equal([]step{{Fail: "create-pods"}, {Await: "create-quotas"}, {Hold: "create-nodes"}, {Release: "create-nodes"}}))
+}
+
+func TestAFlakeThatAControlHasShownCostsOneRepeat(t *testing.T) {
+	g := NewWithT(t)
+	repeats := 0
+	state := simulate(t, func(r *simulatedTrial) {
+		r.stuckIf(r.number == 1 || r.idea() == "lost-response" && r.isFirst)
+		if r.schedule != nil && !r.isFirst {
+			repeats++
+		}
+	}, "pods").search(t.Context())
+	g.Expect(state.Findings).To(BeEmpty())
+	g.Expect(state.Flakes).To(HaveExactElements(HaveField("Trials", []int{1})))
+	g.Expect(repeats).To(Equal(1))
+}
+
+func TestControlsRunAlongTheWay(t *testing.T) {
+	state := simulate(t, func(*simulatedTrial) {}, "a", "b", "c", "d", "e").search(t.Context())
+	NewWithT(t).Expect(state.Controls).To(And(Equal(recordings+len(state.Attempts)/controlInterval), BeNumerically(">", recordings)))
+}
+
+func TestAnEndThatTimeAloneBringsAboutIsNoFinding(t *testing.T) {
+	g := NewWithT(t)
+	state := simulate(t, func(r *simulatedTrial) {
+		if r.restarts() || r.idea() == "control" {
+			r.stuck("a Pod is left over")
+			r.Course.Objector = oracle.LeftOver
+		}
+	}, "pods").search(t.Context())
+	g.Expect(state.Findings).To(BeEmpty())
+	g.Expect(state.Count(Excused)).To(BeNumerically(">", 1))
+	g.Expect(state.Trials).To(Equal(recordings+len(state.Attempts)+1), "one control, and no repeat")
+}
+
+func TestAWorkloadThatSticksByItselfNeedsNoSchedule(t *testing.T) {
+	state := simulate(t, func(r *simulatedTrial) { r.stuckIf(true) }).search(t.Context())
+	NewWithT(t).Expect(state.Findings).To(HaveExactElements(And(HaveField("Schedule", BeNil()), HaveField("Lasts", true))))
+}
+
+func TestAnInterruptKeepsWhatWasConfirmedAndAResumeGoesOn(t *testing.T) {
 	g := NewWithT(t)
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	trials := 0
-	summary, err := searchWith(ctx, func(s *schedule.Schedule, _ time.Duration) record.Trial {
-		trials++
-		if trials > 1+repetitions {
+	firstTrials := map[string]int{}
+	sim := simulate(t, func(r *simulatedTrial) {
+		if r.number == recordings+1+repetitions+2 {
 			interrupt()
-			return record.Trial{}
+			r.Outcome = ""
+			return
 		}
-		return ended(s, true)
-	})
-	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(summary.Findings).To(HaveExactElements(HaveField("Schedule.Description", HaveSuffix("whether that lasts."))))
+		r.stuckIf(r.idea() == "failed-write")
+		if r.Outcome == record.Clean && r.schedule != nil {
+			firstTrials[r.schedule.Description]++
+		}
+	}, "pods")
+	state := sim.search(ctx)
+	g.Expect(state.Findings).To(HaveLen(1))
+	g.Expect(state.Findings[0].Saved().Description).To(HaveSuffix("whether that lasts."))
+	g.Expect(state.Count(Left)).To(BeNumerically(">", 0))
+
+	state = sim.search(t.Context())
+	g.Expect(state.Findings).To(HaveExactElements(HaveField("Lasts", true)))
+	g.Expect(state.Count(Left)).To(BeZero())
+	g.Expect(firstTrials).To(HaveEach(1))
 }
 
-func TestAShrunkScheduleBlamesNoStepThatIsGone(t *testing.T) {
-	s := schedule.Schedule{Matchers: map[string]schedule.Matcher{"a": {}, "b": {}}, Fatal: "b"}
-	NewWithT(t).Expect(withSteps(s, []step{{Fail: "a"}})).To(And(HaveField("Fatal", ""), HaveField("Matchers", HaveLen(1))))
+func TestTheCapOnTrialsHoldsOverAllSittings(t *testing.T) {
+	sim := simulate(t, func(*simulatedTrial) {}, "pods", "nodes")
+	for _, limit := range []int{5, 12} {
+		NewWithT(t).Expect(sim.search(t.Context(), func(o *Options) { o.MaxTrials, o.Lanes = limit, 3 }).Trials).To(Equal(limit))
+	}
+}
+
+func TestShardsShareOutEveryScheduleOnce(t *testing.T) {
+	keys := func(shard, shards int) (keys []string) {
+		state := simulate(t, func(*simulatedTrial) {}, "pods", "nodes").search(t.Context(), func(o *Options) { o.Shard, o.Shards = shard, shards })
+		for _, a := range state.Attempts {
+			keys = append(keys, a.Key)
+		}
+		NewWithT(t).Expect(keys).NotTo(BeEmpty())
+		return keys
+	}
+	NewWithT(t).Expect(slices.Concat(keys(0, 2), keys(1, 2))).To(ConsistOf(keys(0, 1)))
+}
+
+func TestTheCorpusComesFirst(t *testing.T) {
+	known := schedule.Schedule{Version: 1, Name: "known", Steps: []step{{Restart: "subject"}}}
+	state := simulate(t, func(r *simulatedTrial) { r.stuckIf(r.idea() == "known") }, "pods").search(t.Context(), func(o *Options) {
+		o.First = true
+		o.Corpus = []schedule.Schedule{known}
+	})
+	NewWithT(t).Expect(state.Findings).To(HaveExactElements(And(HaveField("Trials", recordings+1), HaveField("Schedule.Witness", []string{"listed-again"}))))
+}
+
+func TestAStateOfVersion1IsRead(t *testing.T) {
+	g := NewWithT(t)
+	data, err := os.ReadFile("testdata/state-v1.json")
+	g.Expect(err).NotTo(HaveOccurred())
+	state, err := parseState(data)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(json.Marshal(state)).To(MatchJSON(data))
+	g.Expect(state.Findings).To(HaveExactElements(HaveField("Schedule.Name", "lagging-watch")))
+}
+
+func TestAStateThatCannotBeUsedIsRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"version":2,"schedules":"new"}`: "needs a newer wedge",
+		`{}`:                              "no format version",
+		`{"version":1,"schedules":[{"key":"k"}]}`:         "schedule k: the schedule is empty",
+		`{"version":1,"schedules":[null]}`:                "null",
+		`{"version":1,"findings":[{"symptom":"wedged"}]}`: "finding 1",
+		`{"version":1`: "unexpected end",
+	} {
+		NewWithT(t).Expect(parseState([]byte(text))).Error().To(MatchError(ContainSubstring(want)), text)
+	}
+}
+
+func TestShrinkingKeepsWhatIsNeededAndStaysValid(t *testing.T) {
+	g := NewWithT(t)
+	s, err := schedule.Parse([]byte(`{version: 1, fatal: a, matchers: {a: {verb: create}, b: {verb: update}, c: {verb: delete, after: d}, d: {verb: get}, w: {verb: watch}}, steps: [
+		{hold: a}, {hold: b}, {stop: subject}, {hold: w}, {release: a}, {start: subject}, {expire: w}, {await: c}, {quiet: x}, {release: b}]}`))
+	g.Expect(err).NotTo(HaveOccurred())
+	chain := shrink(*s, func(smaller schedule.Schedule) bool {
+		return slices.Contains(smaller.Steps, step{Hold: "b"}) && slices.Contains(smaller.Steps, step{Await: "c"})
+	})
+	shrunk := chain[len(chain)-1]
+	g.Expect(shrunk.Steps).To(Equal([]step{{Hold: "b"}, {Await: "c"}, {Quiet: "x"}, {Release: "b"}}))
+	g.Expect(shrunk.Matchers).To(And(HaveLen(3), HaveKey("d")))
+	g.Expect(shrunk.Fatal).To(BeEmpty())
+}
+
+// search goes on from what the last call saved.
+func (sim *simulation) search(ctx context.Context, changes ...func(*Options)) *State {
+	g := NewWithT(sim.t)
+	options := Options{
+		Subjects: []string{"subject"}, For: time.Hour, Settle: time.Second, LongSettle: time.Minute, Lanes: 1, Shrink: true,
+		Run: sim.run, Store: sim, Say: func(line string) { sim.t.Log(line) },
+	}
+	for _, change := range changes {
+		change(&options)
+	}
+	state, err := parseState(sim.saved)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(Search(ctx, options, state)).To(Succeed())
+	g.Expect(json.Marshal(state)).To(Equal(sim.saved))
+	return state
 }

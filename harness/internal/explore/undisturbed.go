@@ -3,57 +3,88 @@ package explore
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 
+	"github.com/wedge-k8s/wedge/harness/internal/explore/trace"
 	"github.com/wedge-k8s/wedge/harness/internal/oracle"
-	"github.com/wedge-k8s/wedge/harness/schedule"
 	"github.com/wedge-k8s/wedge/reports/record"
 )
 
+// recordings is how many undisturbed trials that got through a search would like, and minRecordings how many it needs.
+const (
+	recordings    = 3
+	minRecordings = 2
+)
+
 // record runs the workload with nothing done to it, until enough trials got through.
-func (s *search) record(ctx context.Context) (clean []recording, undisturbed *schedule.Undisturbed, err error) {
-	var censuses []map[string]int
+func (s *search) record(ctx context.Context) error {
+	var clean []trace.Recording
 	var stuck []observation
 	var failure string
-	for len(clean) < recordings && s.started.Load() < 2*recordings && ctx.Err() == nil {
-		inParallel(recordings-len(clean), func() {
-			seen := s.observe(ctx, nil, s.Settle)
-			s.mu.Lock()
-			defer s.mu.Unlock()
+	ran := 0
+	for len(clean) < recordings && len(stuck) < recordings && ran < 2*recordings && ctx.Err() == nil {
+		for _, seen := range s.repeat(ctx, nil, s.Settle, min(recordings-len(clean), 2*recordings-ran)) {
+			ran++
+			s.learnFromControl(seen)
 			switch seen.Outcome {
 			case record.Clean:
-				clean = append(clean, recording{seen.name, seen.Messages})
-				censuses = append(censuses, oracle.End{Trial: seen.name, Objects: seen.Objects}.Usual().Objects)
+				clean = append(clean, trace.Record(seen.name, seen.Result))
 			case record.Stuck:
 				stuck = append(stuck, seen)
 			default:
 				failure = seen.Reason
 			}
-		})
-	}
-	switch {
-	case ctx.Err() != nil:
-		return nil, nil, ctx.Err()
-	case len(clean) >= 2:
-		return clean, agreed(censuses), nil
-	case len(stuck) >= 2:
-		s.summary.Findings = []Finding{{Symptom: stuck[0].Reason, Trials: stuck[0].trials, After: stuck[0].after}}
-		return nil, nil, nil
-	}
-	return nil, nil, errors.New("the workload does not get through even undisturbed: " + failure)
-}
-
-// agreed keeps the counts that were the same in every recording.
-func agreed(censuses []map[string]int) *schedule.Undisturbed {
-	undisturbed := &schedule.Undisturbed{Objects: map[string]int{}}
-	for _, census := range censuses {
-		for kind, n := range census {
-			undisturbed.Objects[kind] = n
-			for _, other := range censuses {
-				if other[kind] != n {
-					undisturbed.Objects[kind] = schedule.AnyNumber
-				}
-			}
 		}
 	}
-	return undisturbed
+	if len(stuck) >= minRecordings && !slices.ContainsFunc(s.Findings, func(f *Finding) bool { return f.Schedule == nil }) {
+		first := stuck[0]
+		s.Findings = append(s.Findings, &Finding{Symptom: first.reason(), Trials: first.trials, After: first.after, Hits: len(stuck), Repeats: ran})
+	}
+	switch {
+	case len(clean) >= minRecordings:
+		s.reader = trace.NewReader(s.Subjects, clean)
+	case len(stuck) < minRecordings && ctx.Err() == nil:
+		return errors.New("the workload does not get through even undisturbed: " + failure)
+	}
+	return nil
+}
+
+// learnFromControl takes in an undisturbed trial. However it ends, a disturbed one may end so too.
+func (s *search) learnFromControl(seen observation) {
+	if seen.Outcome == "" {
+		return
+	}
+	s.Controls++
+	if seen.Outcome == record.Clean || seen.Course.Objector != "" {
+		s.widen(seen)
+	}
+	if seen.symptom() == "" {
+		return
+	}
+	s.Say(fmt.Sprintf("trial %d, %s with nothing done to it: %s", seen.number, seen.Outcome, seen.reason()))
+	flake := s.flakeWith(seen.symptom())
+	if flake == nil {
+		flake = &Flake{Symptom: seen.reason()}
+		s.Flakes = append(s.Flakes, flake)
+	}
+	flake.Trials = append(flake.Trials, seen.number)
+}
+
+func (s *search) flakeWith(symptom string) *Flake {
+	for _, flake := range s.Flakes {
+		if normalise(flake.Symptom) == symptom {
+			return flake
+		}
+	}
+	return nil
+}
+
+// widen makes the generic oracles accept how a trial ended.
+func (s *search) widen(seen observation) {
+	s.Undisturbed = oracle.Widen(s.Undisturbed, s.endOf(seen).Usual())
+}
+
+func (s *search) endOf(seen observation) oracle.End {
+	return oracle.EndOf(seen.name, s.Subjects, seen.Objects, seen.Messages, seen.Started.Add(seen.Took))
 }

@@ -15,10 +15,10 @@ import (
 
 const (
 	before = `{"metadata":{"name":"a","resourceVersion":"1","finalizers":["example.com/hold"],"labels":{"example.com/in":"x"}},
-		"spec":{"suspend":true,"in":{"namespace":3},"taints":[{"key":"example.com/gone"}]},
+		"subsets":[{"addresses":[{"ip":"192.0.2.1"}]}],"spec":{"suspend":true,"in":{"namespace":3},"taints":[{"key":"example.com/gone"}]},
 		"status":{"phase":"Pending","checks":[{"name":"t123","state":"Pending"}],"conditions":[{"type":"Ready","status":"False"}]}}`
 	after = `{"metadata":{"name":"a","resourceVersion":"2","deletionTimestamp":"2026-01-02T03:04:05Z"},
-		"spec":{"suspend":false},"data":{"state":"claimed"},
+		"subsets":[{"notReadyAddresses":[{"ip":"192.0.2.1"}]}],"spec":{"suspend":false},"data":{"state":"claimed"},
 		"status":{"phase":"Running","since":"2026-01-02T03:04:05Z","message":"it runs now","empty":null,
 		"checks":[{"name":"t123","state":"Retry"}],"conditions":[{"type":"Ready","status":"True"}]}}`
 )
@@ -29,9 +29,9 @@ func changes() []fact.Change {
 
 func TestTheMostTellingChangeComesFirst(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(fmt.Sprint(changes()[:4])).To(Equal("[being deleted Ready=True checks has Retry phase=Running]"))
+	g.Expect(fmt.Sprint(changes()[:4])).To(Equal("[being deleted Ready=True phase=Running checks.state=Retry]"))
 	all := fmt.Sprint(changes())
-	g.Expect(all).To(And(ContainSubstring("no longer finalizers has example.com/hold"), ContainSubstring("state=claimed")))
+	g.Expect(all).To(And(ContainSubstring("no longer finalizers has example.com/hold"), ContainSubstring("state=claimed"), ContainSubstring("subsets.notReadyAddresses is set")))
 	g.Expect(all).NotTo(Or(ContainSubstring("2026"), ContainSubstring("runs"), ContainSubstring("t123"), ContainSubstring("resourceVersion")))
 }
 

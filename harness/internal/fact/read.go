@@ -36,13 +36,13 @@ func Of(object map[string]any) Set {
 	facts := Set{}
 	for section, value := range object {
 		if section != "apiVersion" && section != "kind" && section != "metadata" {
-			facts.addField(path{section}, value)
+			facts.addField(path{}.below(section), value)
 		}
 	}
 	metadata, _ := object["metadata"].(map[string]any)
 	for _, key := range []string{"finalizers", "labels", "annotations", "ownerReferences"} {
 		if value, present := metadata[key]; present {
-			facts.addField(path{"metadata", key}, value)
+			facts.addField(path{}.below("metadata").below(key), value)
 		}
 	}
 	if metadata["deletionTimestamp"] != nil {
@@ -51,13 +51,21 @@ func Of(object map[string]any) Set {
 	return facts
 }
 
-// path leads from an object to one of its fields.
-type path []string
+// path leads to a field from an object, or from an element of a list.
+type path struct {
+	keys []string
+	// above counts the fields that lead to that element.
+	above int
+}
+
+func (p path) depth() int { return p.above + len(p.keys) }
+
+func (p path) below(key string) path { return path{append(slices.Clone(p.keys), key), p.above} }
 
 // selector reads the field in CEL, as an optional value.
 func (p path) selector() string {
 	var text strings.Builder
-	for _, key := range p {
+	for _, key := range p.keys {
 		if fieldName.MatchString(key) && !slices.Contains([]string{"in", "true", "false", "null"}, key) {
 			text.WriteString(".?" + key)
 		} else {
@@ -69,33 +77,41 @@ func (p path) selector() string {
 
 // fact returns a fact of the field. words follow its name, and test its selector.
 func (p path) fact(class Class, words, test string) Fact {
-	name := strings.Join(p[min(1, len(p)-1):], ".")
-	return Fact{Class: class, Section: p[0], Depth: len(p), Words: name + words, suffix: p.selector() + test}
+	named := p.keys
+	if p.above == 0 && len(named) > 1 {
+		named = named[1:] // The section goes without saying.
+	}
+	return Fact{Class: class, Section: p.keys[0], Depth: p.depth(), Words: strings.Join(named, ".") + words, suffix: p.selector() + test}
+}
+
+func (s Set) addFields(at path, fields map[string]any) {
+	for key, value := range fields {
+		if at.depth() < maxDepth {
+			s.addField(at.below(key), value)
+		}
+	}
 }
 
 func (s Set) addField(at path, value any) {
 	_, isMap := value.(map[string]any)
-	if len(at) > 1 || !isMap {
+	if at.depth() > 1 || !isMap {
 		s[at.fact(Presence, " is set", ".hasValue()")] = true
 	}
 	switch value := value.(type) {
 	case map[string]any:
-		for key, inner := range value {
-			if len(at) < maxDepth {
-				s.addField(append(slices.Clone(at), key), inner)
-			}
-		}
+		s.addFields(at, value)
 	case []any:
 		for _, element := range value {
 			s.addElement(at, element)
 		}
+		s[at.fact(Value, fmt.Sprint(" counts ", len(value)), fmt.Sprint(".optMap(list, size(list)).orValue(-1) == ", len(value)))] = true
 	case bool:
 		// False and absent are mostly the same.
 		if value {
 			s[at.fact(State, "=true", ".orValue(false) == true")] = true
 		}
 	case int64:
-		if value != 0 && at[len(at)-1] != "observedGeneration" {
+		if value != 0 && at.keys[len(at.keys)-1] != "observedGeneration" {
 			s[at.fact(Value, fmt.Sprint("=", value), fmt.Sprint(".orValue(0) == ", value))] = true
 		}
 	case string:
@@ -114,28 +130,42 @@ func (s Set) addText(at path, text string) {
 	s[at.fact(class, "="+text, `.orValue("") == `+strconv.Quote(text))] = true
 }
 
+// exists returns a test of a list for an element e.
+func exists(tests ...string) string {
+	return ".orValue([]).exists(e, " + strings.Join(tests, " && ") + ")"
+}
+
 func (s Set) addElement(list path, element any) {
-	exists := func(tests ...string) string { return ".orValue([]).exists(e, " + strings.Join(tests, " && ") + ")" }
 	if text, ok := element.(string); ok && word.MatchString(text) {
 		s[list.fact(Member, " has "+text, exists("e == "+strconv.Quote(text)))] = true
 		return
 	}
 	fields, _ := element.(map[string]any)
 	id, isIt := firstWord(fields, word, "type", "key", "kind")
-	state, isInState := firstWord(fields, enumValue, "status", "state", "phase")
-	if id != "" {
-		s[list.fact(Member, " has "+id, exists(isIt))] = true
+	if id == "" {
+		s.addFieldsOfElement(list, fields)
+		return
 	}
-	switch {
+	s[list.fact(Member, " has "+id, exists(isIt))] = true
+	switch state, isInState := firstWord(fields, enumValue, "status", "state", "phase"); {
 	case state == "":
-	case id == "":
-		s[list.fact(State, " has "+state, exists(isInState))] = true
-	case state == "True" && fields["type"] == id && slices.Equal(list, path{"status", "conditions"}):
+	case state == "True" && fields["type"] == id && slices.Equal(list.keys, []string{"status", "conditions"}):
 		s[Fact{Class: Condition, Section: "status", Words: id + "=True", prefix: "condition(", suffix: ", " + strconv.Quote(id) + ")"}] = true
 	default:
 		f := list.fact(State, "", exists(isIt, isInState))
 		f.Words = id + "=" + state
 		s[f] = true
+	}
+}
+
+// addFieldsOfElement says of a list that some element has each fact.
+func (s Set) addFieldsOfElement(list path, fields map[string]any) {
+	inner := Set{}
+	inner.addFields(path{above: list.depth()}, fields)
+	for f := range inner {
+		ofList := list.fact(f.Class, "."+f.Words, exists(f.In("e")))
+		ofList.Depth = f.Depth
+		s[ofList] = true
 	}
 }
 

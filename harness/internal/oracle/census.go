@@ -14,8 +14,12 @@ import (
 	"github.com/wedge-k8s/wedge/harness/schedule"
 )
 
-// An object that is being deleted counts as a kind of its own, whose name begins so.
-const terminatingPrefix = "terminating "
+const (
+	// An object that is being deleted counts as a kind of its own, whose name begins so.
+	terminatingPrefix = "terminating "
+	// otherKinds stands for the kinds that are not listed.
+	otherKinds = "*"
+)
 
 // census counts a trial's own objects.
 type census struct {
@@ -98,7 +102,20 @@ func (c census) missing(usual map[string]int) string {
 }
 
 func isCounted(usual map[string]int, kind string) bool {
-	return usual[kind] != schedule.AnyNumber && !strings.HasPrefix(kind, terminatingPrefix)
+	n, isListed := usual[kind]
+	if !isListed {
+		n = usual[otherKinds]
+	}
+	return n != schedule.AnyNumber && kind != otherKinds && !strings.HasPrefix(kind, terminatingPrefix)
+}
+
+// ForOtherVersions returns counts that are fair to a version of the subject which makes
+// or watches other kinds. Only the kinds that keep accepts are counted, and what terminates.
+func ForOtherVersions(usual map[string]int, keep func(kind string) bool) map[string]int {
+	counts := maps.Clone(usual)
+	maps.DeleteFunc(counts, func(kind string, _ int) bool { return !keep(kind) && !strings.HasPrefix(kind, terminatingPrefix) })
+	counts[otherKinds] = schedule.AnyNumber
+	return counts
 }
 
 func (c census) otherState(usual map[string]int) string {

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/wedge-k8s/wedge/harness"
+	"github.com/wedge-k8s/wedge/harness/internal/stage"
 	"github.com/wedge-k8s/wedge/harness/proxy"
 	"github.com/wedge-k8s/wedge/harness/schedule"
 )
@@ -40,6 +41,12 @@ type End struct {
 	// Writes are the answers to the latest writes, and Messages is the traffic from the start.
 	Writes, Messages []*proxy.Message
 	At               time.Time
+}
+
+// EndOf returns the end of a trial that is over, from its result.
+func EndOf(trial string, subjects []string, objects []unstructured.Unstructured, messages []*proxy.Message, at time.Time) End {
+	writes := slices.DeleteFunc(slices.Clone(messages), func(m *proxy.Message) bool { return m.Kind != proxy.Response || !stage.ChangesState(m) })
+	return End{Trial: trial, Subjects: subjects, Objects: objects, Writes: writes, Messages: messages, At: at}
 }
 
 // Usual describes the end of an undisturbed trial, for other trials to be compared with.

@@ -102,3 +102,16 @@ func TestOnlyWhatASubjectHadNotSeenIsLost(t *testing.T) {
 	g.Expect(lost(created, `subject PUT ["keep"]`, removed)).To(BeEmpty(), "it was its own")
 	g.Expect(lost(created, added, `operator PUT []`)).To(BeEmpty(), "that is no subject")
 }
+
+func TestAnotherVersionMayMakeOtherKinds(t *testing.T) {
+	g := NewWithT(t)
+	usual := endWith(t, `{kind: Job}`, `{kind: Pod}`).Usual()
+	usual.Objects = ForOtherVersions(usual.Objects, func(kind string) bool { return kind == "Job" })
+	objectorTo := func(objects ...string) Generic {
+		objector, _ := endWith(t, objects...).compare(usual, time.Minute)
+		return objector
+	}
+	g.Expect(objectorTo(`{kind: Job}`, `{kind: Service}`)).To(BeEmpty())
+	g.Expect(objectorTo(`{kind: Job}`, `{kind: Job}`)).To(Equal(LeftOver))
+	g.Expect(objectorTo(`{kind: Job}`, `{kind: Pod, metadata: {deletionTimestamp: "2026-01-01T00:00:00Z"}}`)).To(Equal(Terminating))
+}

@@ -38,7 +38,7 @@ func (l *ledger) add(m *proxy.Message, namespace string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.clients[m.Client] = true
-	if m.Kind == proxy.Response && changesState(m) {
+	if m.Kind == proxy.Response && ChangesState(m) {
 		l.writes = append(l.writes, m)
 		l.writes = l.writes[max(len(l.writes)-maxWrites, 0):]
 	}
@@ -92,8 +92,8 @@ func (s *Stage) HasHeard(client string) bool {
 	return s.ledger.clients[client]
 }
 
-// changesState reports whether a message is about a write other than routine bookkeeping.
-func changesState(m *proxy.Message) bool {
+// ChangesState reports whether a message is about a write other than routine bookkeeping.
+func ChangesState(m *proxy.Message) bool {
 	return m.IsWrite() && m.Resource != "events" && m.Resource != "leases"
 }
 

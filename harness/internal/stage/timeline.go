@@ -47,7 +47,7 @@ func (t *Timeline) add(m *proxy.Message) {
 		t.full = true
 		t.entries = append(t.entries, entry{kind: record.Note, text: "the timeline is full: no more traffic is recorded", at: time.Now()})
 	}
-	if succeeded(m) && (changesState(m) || m.Verb == "act") {
+	if succeeded(m) && (ChangesState(m) || m.Verb == "act") {
 		close(t.changed)
 		t.changed = make(chan struct{})
 		t.changedAt = time.Now()

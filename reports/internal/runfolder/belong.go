@@ -56,6 +56,12 @@ func (l *ledger) setupOf(key armKey) record.Setup {
 // PlansDiffer says how two runs differ in what they set out to do, and is
 // empty if they don't. Their IDs, shard numbers, times and machines may differ.
 func PlansDiffer(a, b record.Run) string {
+	if isSearchShard(a) && isSearchShard(b) {
+		a.Cases, b.Cases = nil, nil
+		if why := differ("what was searched", a.Search.Of, b.Search.Of); why != "" {
+			return why
+		}
+	}
 	ids := func(run record.Run) (ids []string) {
 		for _, c := range run.Cases {
 			ids = append(ids, c.ID)

@@ -20,6 +20,9 @@ func merge(parts []*contents) (*Records, error) {
 	}
 	r := &Records{Run: parts[0].run, kept: map[string]string{}, swaps: map[armKey]string{}}
 	r.mergeShards(parts)
+	if isSearchShard(r.Run) {
+		r.mergeSearches(parts)
+	}
 	for _, c := range r.Run.Cases {
 		for _, arm := range c.Arms {
 			r.mergeSetups(parts, armKey{c.ID, arm})
