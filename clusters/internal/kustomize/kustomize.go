@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/krusty"
@@ -22,6 +23,11 @@ func IsKustomization(dir string) bool {
 // Build returns the objects of the kustomization in dir as a YAML stream. Each
 // document is JSON, which is much quicker to read back. No plugin is run.
 func Build(dir string) ([]byte, error) {
+	restore, err := discardWarnings()
+	if err != nil {
+		return nil, err
+	}
+	defer restore()
 	built, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(filesys.MakeFsOnDisk(), dir)
 	if err != nil {
 		return nil, err
@@ -36,4 +42,25 @@ func Build(dir string) ([]byte, error) {
 		stream = append(stream, "\n---\n"...)
 	}
 	return stream, nil
+}
+
+// stderrTurn lets one build at a time replace os.Stderr.
+var stderrTurn sync.Mutex
+
+// discardWarnings keeps kustomize's advice on deprecated fields, which is for a project's
+// authors, off the terminal. Kustomize prints it to os.Stderr and has no option for that.
+// The command line is not silenced, since it keeps the file that it started with.
+func discardWarnings() (restore func(), err error) {
+	null, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
+	if err != nil {
+		return nil, err
+	}
+	stderrTurn.Lock()
+	terminal := os.Stderr
+	os.Stderr = null
+	return func() {
+		os.Stderr = terminal
+		stderrTurn.Unlock()
+		_ = null.Close()
+	}, nil
 }
