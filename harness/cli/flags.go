@@ -97,6 +97,7 @@ func (o *options) check() error {
 	if !o.given("seed") {
 		o.seed = rand.Int64N(1_000_000_000)
 	}
+	o.TimingGiven = o.given("timing")
 	return o.Check()
 }
 

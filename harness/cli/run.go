@@ -47,9 +47,19 @@ fixed and remediated arms, or its unfixed arm and a candidate if --use names one
 			return err
 		}
 		j.mentionExtras(names)
+		j.mentionUnforced(requests)
 		return j.runAll(cmd.Context(), run, requests)
 	}
 	return cmd
+}
+
+// mentionUnforced names each scenario that runs under natural timing for want of a schedule.
+func (j *job) mentionUnforced(requests []plan.Request) {
+	for _, r := range requests {
+		if r.Timing != record.Timing(j.Timing) {
+			j.progress.Say(fmt.Sprintf("note: %s has no schedule, so it runs under natural timing; `wedge explore` looks for one", r.ID))
+		}
+	}
 }
 
 // onlyResumes reports whether the flags say nothing of the plan, and leave it to the folder.

@@ -18,9 +18,11 @@ type Flags struct {
 	// BuiltIn are the scenarios that came with this program.
 	BuiltIn []harness.Scenario
 	// All adds the scenarios beyond the core.
-	All         bool
-	Arms        []string
-	Timing      string
+	All    bool
+	Arms   []string
+	Timing string
+	// TimingGiven says that Timing is the user's choice, and not the command's default.
+	TimingGiven bool
 	Cluster     string
 	NodeImage   string
 	Use         []string
@@ -68,7 +70,7 @@ func (f Flags) Requests(scenarios []harness.Scenario) ([]Request, error) {
 	var requests []Request
 	for _, s := range scenarios {
 		r := Request{
-			ID: s.Name, Scenario: s, BuiltIn: isBuiltIn(f.BuiltIn, s), Timing: record.Timing(f.Timing), Cluster: f.Cluster,
+			ID: s.Name, Scenario: s, BuiltIn: isBuiltIn(f.BuiltIn, s), Timing: f.timingOf(s), Cluster: f.Cluster,
 			Picks: uses.For(s), Kubernetes: f.Kubernetes, Set: set[s.Name], SubjectArgs: f.SubjectArgs, Settle: cmp.Or(f.Settle, s.Oracle.Settle),
 		}
 		if f.Candidates != nil {
@@ -85,6 +87,15 @@ func (f Flags) Requests(scenarios []harness.Scenario) ([]Request, error) {
 		requests = append(requests, r)
 	}
 	return requests, nil
+}
+
+// timingOf gives natural timing to a scenario that has nothing to force, unless the user asked for another.
+func (f Flags) timingOf(s harness.Scenario) record.Timing {
+	timing := record.Timing(f.Timing)
+	if timing == record.Forced && !f.TimingGiven && cmp.Or(f.Schedule, s.Schedule) == "" {
+		return record.Natural
+	}
+	return timing
 }
 
 func chooseArms(asked []string, r Request) ([]record.Arm, error) {

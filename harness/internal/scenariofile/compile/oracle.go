@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/google/cel-go/cel"
@@ -54,20 +53,18 @@ func nameProbe(_ context.Context, t *trial) error {
 }
 
 func (c *compiler) look(spec format.Oracle) func(context.Context, *harness.Trial) (harness.Sight, error) {
+	through := c.sights(spec.Through)
 	// Stuck comes first, so that a state which is both is never called clean.
 	answers := []struct {
 		sights []sight
 		answer func(string, ...any) harness.Sight
 	}{
 		{c.sights(spec.Stuck...), harness.Stuck},
-		{c.sights(spec.Through), harness.Through},
+		{through, harness.Through},
 		{c.sights(spec.Waiting...), harness.Waiting},
 	}
 	// A template may read what is there only once the victim is through.
-	awaited := oneLine(string(spec.Through.Says))
-	if awaited == "" || strings.Contains(awaited, "{{") {
-		awaited = oneLine(string(spec.Through.When))
-	}
+	awaited := cmp.Or(through[0].says.Outline(), oneLine(string(spec.Through.When)))
 	story := c.story
 	return func(ctx context.Context, t *harness.Trial) (harness.Sight, error) {
 		present := story.trial(t).present(ctx)

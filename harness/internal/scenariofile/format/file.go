@@ -59,7 +59,8 @@ type File struct {
 	Workload []Step `yaml:"workload" is:"required"`
 	// Oracle decides whether a trial is stuck.
 	Oracle Oracle `yaml:"oracle" is:"required"`
-	// Schedules force the race. The first is the default. Each needs a name and a witness, and no version.
+	// Schedules force the race. The first is the default, and a file with none runs under natural timing.
+	// Each needs a name and a witness, and no version.
 	Schedules []schedule.Schedule `yaml:"schedules"`
 	// Mitigation is what the fixed arm does where no release has a fix.
 	Mitigation *Mitigation `yaml:"mitigation"`

@@ -88,6 +88,9 @@ func (t *Text) Fill(variables Variables) (string, error) {
 	return filled.String() + t.literals[len(t.expressions)], nil
 }
 
+// Outline returns the text with an ellipsis in each expression's place.
+func (t *Text) Outline() string { return strings.Join(t.literals, "…") }
+
 // MaxDuration bounds every duration in a file, so that a trial always ends.
 const MaxDuration = time.Hour
 
