@@ -7,6 +7,9 @@ type Program struct {
 	// Module is the Go module that holds the program, and Package its main
 	// package. Both are empty for a program that only a file or an image can supply.
 	Module, Package string
+	// Main, if set, is the source of a main package that takes the place of Package.
+	// Module is then a library, and each binary is a stand-in built against one version of it.
+	Main string
 	// Manifests are files and folders of the module, such as its CRDs, that are
 	// kept beside each binary so that they are always of the binary's version.
 	Manifests []string
@@ -36,7 +39,7 @@ type Binary struct {
 	Source string
 	// SHA256 is the executable's digest in hex.
 	SHA256 string
-	// StandIn marks a program of wedge's own that plays the part of upstream's.
+	// StandIn marks a program that plays the part of upstream's: wedge's own, or one built from [Program.Main].
 	StandIn bool
 }
 

@@ -25,6 +25,7 @@ type entry struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`
 	Source  string `json:"source"`
+	StandIn bool   `json:"standIn,omitempty"`
 	// Files maps each file's path to its SHA-256.
 	Files map[string]string `json:"files"`
 
@@ -47,7 +48,7 @@ func (e *entry) key() string { return filepath.Base(e.dir) }
 
 func (e *entry) binary() clusters.Binary {
 	binary := clusters.Binary{
-		Name: e.Name, Version: e.Version, Source: e.Source,
+		Name: e.Name, Version: e.Version, Source: e.Source, StandIn: e.StandIn,
 		Path: filepath.Join(e.dir, e.Name), SHA256: e.Files[e.Name],
 	}
 	if e.holdsManifests() {

@@ -45,8 +45,8 @@ func (s *Store) Get(ctx context.Context, program clusters.Program, ref string) (
 
 func (s *Store) fetchRelease(ctx context.Context, pin Pin) (clusters.Binary, error) {
 	e, err := s.cache.ensure(ctx, pin.releaseKey(), func(work, content string) (entry, error) {
-		e := entry{Name: pin.Program.Name, Version: pin.Version}
-		err := s.firstSource(ctx, func(from source) error {
+		e := entry{Name: pin.Program.Name, Version: pin.Version, StandIn: pin.Program.Main != ""}
+		err := s.firstSource(ctx, pin.Program, func(from source) error {
 			if err := from.has(ctx, pin.Program, pin.Version); err != nil {
 				return err
 			}

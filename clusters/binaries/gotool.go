@@ -145,6 +145,9 @@ func (g goTool) buildCheckout(ctx context.Context, pin Pin, work, output string)
 	if workspace := filepath.Join(pin.location, "go.work"); fileExists(workspace) {
 		env = append(env, "GOWORK="+workspace)
 	}
+	if pin.Program.Main != "" {
+		return g.buildMainInCheckout(ctx, pin, work, output, env)
+	}
 	return g.build(ctx, pin, pin.location, work, output, env)
 }
 

@@ -55,17 +55,22 @@ func (m *modules) get(ctx context.Context, program clusters.Program, version, wo
 	if err := m.writeScratch(ctx, program, tag(version), work); err != nil {
 		return "", err
 	}
-	if err := m.goTool.build(ctx, Pin{Program: program, Version: version}, work, work, output, nil, "-mod=mod"); err != nil {
-		return "", err
+	pin := Pin{Program: program, Version: version}
+	origin := fmt.Sprintf("Go module %s@%s", program.Module, tag(version))
+	if program.Main != "" {
+		return origin + " under " + describeMain(program), m.goTool.buildMain(ctx, pin, work, output)
 	}
-	return fmt.Sprintf("Go module %s@%s", program.Module, tag(version)), nil
+	return origin, m.goTool.build(ctx, pin, work, work, output, nil, "-mod=mod")
 }
 
 func (m *modules) writeScratch(ctx context.Context, program clusters.Program, version, dir string) error {
 	if _, err := m.goTool.run(ctx, dir, nil, "mod", "init", scratchModule); err != nil {
 		return err
 	}
-	edits := []string{"mod", "edit", "-require=" + program.Module + "@" + version, "-tool=" + program.Package}
+	edits := []string{"mod", "edit", "-require=" + program.Module + "@" + version}
+	if program.Main == "" {
+		edits = append(edits, "-tool="+program.Package)
+	}
 	upstream, err := m.goTool.goMod(ctx, program.Module, version)
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package binaries
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,6 +71,8 @@ func (s *Store) resolve(ctx context.Context, pin *Pin, ref string) error {
 		return errors.New("a program's name must be fit to name a file")
 	case ref == "":
 		return errors.New("no version is named")
+	case ref == clusters.StandIn && pin.Program.Main != "":
+		return fmt.Errorf("every build of it is a stand-in: name a version of %s", pin.Program.Module)
 	case ref == clusters.StandIn:
 		if pin.Program.Module == kubernetesModule || len(pin.Program.Manifests) > 0 {
 			return errors.New("this program has no stand-in")
@@ -142,18 +145,18 @@ func (pin *Pin) note(format string, args ...any) {
 }
 
 func (pin *Pin) releaseKey() string {
-	return key(pin.Program.Name+"-"+pin.Version, pin.Program.Module, pin.Program.Package)
+	return key(pin.Program.Name+"-"+pin.Version, pin.Program.Module, cmp.Or(pin.Program.Main, pin.Program.Package))
 }
 
 func (s *Store) resolveRelease(ctx context.Context, pin *Pin) error {
 	if _, err := s.cache.peek(pin.releaseKey()); err == nil {
 		return nil
 	}
-	return s.firstSource(ctx, func(from source) error { return from.has(ctx, pin.Program, pin.Version) })
+	return s.firstSource(ctx, pin.Program, func(from source) error { return from.has(ctx, pin.Program, pin.Version) })
 }
 
 func (s *Store) resolveLatest(ctx context.Context, pin *Pin) error {
-	return s.firstSource(ctx, func(from source) error {
+	return s.firstSource(ctx, pin.Program, func(from source) error {
 		version, err := from.latest(ctx, pin.Program)
 		if err != nil {
 			return err

@@ -22,7 +22,7 @@ const (
 // fetchLocal copies a file, or a checkout's build, into the cache under its
 // digest. It does so once for each store, so a rebuild during a run changes nothing that runs.
 func (s *Store) fetchLocal(ctx context.Context, pin Pin) (clusters.Binary, error) {
-	identity := key(pin.Program.Name, append([]string{pin.location, pin.Version, pin.Program.Package}, pin.Program.Manifests...)...)
+	identity := key(pin.Program.Name, append([]string{pin.location, pin.Version, pin.Program.Package, pin.Program.Main}, pin.Program.Manifests...)...)
 	if first, ok := s.local.Load(identity); ok {
 		return first.(clusters.Binary), nil
 	}
@@ -60,6 +60,10 @@ func (s *Store) snapshotFile(ctx context.Context, pin Pin) (entry, error) {
 // snapshotCheckout always builds, since only the Go command knows whether anything changed.
 func (s *Store) snapshotCheckout(ctx context.Context, pin Pin) (kept entry, err error) {
 	e := entry{Name: pin.Program.Name, Version: pin.Version, Source: checkoutSource}
+	if pin.Program.Main != "" {
+		e.StandIn = true
+		e.Source += " under " + describeMain(pin.Program)
+	}
 	err = s.cache.withWork(ctx, key(e.Name+"-checkout", pin.location), func(work string) error {
 		defer s.progress.during("building "+e.Name+" from "+pin.location, "minutes the first time, then only what has changed")()
 		staged := filepath.Join(work, "staged")

@@ -99,9 +99,12 @@ func Open(options Options) (*Store, error) {
 func (s *Store) Dir() string { return s.dir }
 
 // firstSource calls try on each source in turn until one succeeds. Its error says what each answered.
-func (s *Store) firstSource(ctx context.Context, try func(source) error) error {
+func (s *Store) firstSource(ctx context.Context, program clusters.Program, try func(source) error) error {
 	var answers []string
 	for _, source := range s.sources {
+		if _, builds := source.(*modules); program.Main != "" && !builds {
+			continue // Nobody publishes a stand-in.
+		}
 		err := try(source)
 		switch {
 		case err == nil:

@@ -17,6 +17,9 @@ type Description struct {
 	Module string `yaml:"module,omitempty"`
 	// Package is the main package, in full or as "./cmd/manager". The default is the module's root.
 	Package string `yaml:"package,omitempty"`
+	// Main is the source of a short Go program, for a module that is a library. It is
+	// built against each version of the module, and reports label it a stand-in. It is not a template.
+	Main string `yaml:"main,omitempty"`
 	// Image is a repository, such as "registry.k8s.io/jobset/jobset", whose tags
 	// are the module's versions. A release is pulled from it in preference to being built.
 	Image string `yaml:"image,omitempty"`

@@ -62,7 +62,7 @@ func checkOnce(check func(context.Context) error) func() error {
 
 func (d Description) program() clusters.Program {
 	program := clusters.Program{
-		Name: d.Name, Module: d.Module, Package: d.Package, Image: d.Image, ImagePaths: d.ImagePaths,
+		Name: d.Name, Module: d.Module, Package: d.Package, Main: d.Main, Image: d.Image, ImagePaths: d.ImagePaths,
 		Manifests: d.Install, Kustomize: len(d.Install) > 0,
 	}
 	if !isWithin(d.Package, d.Module) {
@@ -106,6 +106,11 @@ func (d Description) validate() error {
 		fault("module", module.CheckImportPath(d.Module))
 		require(isWithin(d.program().Package, d.Module), "package", "it must be in the module")
 		fault("package", module.CheckImportPath(d.program().Package))
+	}
+	if d.Main != "" {
+		require(d.Package == "", "package", "it does not go with main, which is the program")
+		require(d.Image == "", "image", "it does not go with main, which is always built")
+		fault("main", checkMain(d.Main, d.Module))
 	}
 	for i, file := range d.Install {
 		require(filepath.IsLocal(file), fmt.Sprintf("install[%d]", i), "it must be a path within the module")

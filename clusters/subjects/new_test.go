@@ -22,10 +22,17 @@ import (
 
 func TestBadDescriptions(t *testing.T) {
 	const module = "example.com/toy"
+	const main = `package main; import "example.com/toy/lib"; func main() { lib.Run() }`
 	for want, d := range map[string]Description{
 		"name: it must be":                  {Name: "../up"},
 		"package: it needs a module":        {Package: "./cmd"},
 		"package: it must be in the module": {Module: module, Package: "../other"},
+		"package: it does not go with main": {Module: module, Package: "./cmd", Main: main},
+		"image: it does not go with main":   {Module: module, Image: "example.com/toy", Main: main},
+		"main: it needs a module":           {Main: main},
+		"main: it is not Go: 2:13: ":        {Module: module, Main: "package main\nfunc main() )"},
+		"main: its package must be main":    {Module: module, Main: "package toy"},
+		"main: it imports nothing of":       {Module: module + "box", Main: main},
 		"module: malformed":                 {Module: "-toolexec=x"},
 		"install: its paths are in":         {Install: []string{"config"}},
 		"install[1]: it must be a path":     {Module: module, Install: []string{"config", "../etc"}},

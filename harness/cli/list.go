@@ -144,6 +144,9 @@ func describe(w io.Writer, s harness.Scenario, inFull bool) {
 		fixed = "no release; mitigation: " + s.Mitigation.Description
 	}
 	fmt.Fprintf(w, "%s: %s\n  subject\t%s, unfixed %s, fixed %s\n", s.Name, cmp.Or(s.Summary, "no summary"), s.Subject.Program.Name, s.Unfixed, fixed)
+	if s.Subject.Program.Main != "" {
+		fmt.Fprintf(w, "  stand-in\tthe scenario's own main, around the library %s\n", s.Subject.Program.Module)
+	}
 	for _, companion := range s.Companions {
 		fmt.Fprintf(w, "  beside it\t%s %s\n", companion.Subject.Program.Name, companion.Version)
 	}

@@ -26,6 +26,8 @@ type listedScenario struct {
 	Companions []string `json:"companions,omitempty"`
 	Mitigation string   `json:"mitigation,omitempty"`
 	Repair     string   `json:"repair,omitempty"`
+	// Library is the module under test, where the subject is a stand-in around it.
+	Library string `json:"library,omitempty"`
 	// Core says that a bare run includes it, and HasFile that `-o yaml` can print it.
 	Core    bool `json:"core"`
 	HasFile bool `json:"hasFile"`
@@ -58,6 +60,9 @@ func listScenario(s harness.Scenario) listedScenario {
 	}
 	for _, companion := range s.Companions {
 		listed.Companions = append(listed.Companions, companion.Subject.Program.Name)
+	}
+	if s.Subject.Program.Main != "" {
+		listed.Library = s.Subject.Program.Module
 	}
 	if s.Mitigation != nil {
 		listed.Mitigation = s.Mitigation.Description

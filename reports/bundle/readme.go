@@ -148,7 +148,10 @@ func (p *post) versions(report *verdict.Report) {
 		rows = append(rows, []string{verdict.Name(binary), binary.Source, binary.SHA256})
 	}
 	p.WriteString(markdown.Table(rows))
-	if p.Setup.Subject.StandIn {
+	switch {
+	case verdict.WrapsLibrary(p.Setup.Subject):
+		p.say("\nThe subject is upstream's library inside a stand-in program, whose source is in the scenario file.\n")
+	case p.Setup.Subject.StandIn:
 		p.say("\nThe subject is a stand-in: wedge's own program, not upstream's %s.\n", p.Case.Subject)
 	}
 	p.say("\nKubernetes %s on %s, %s/%s, wedge %s.\n", p.Setup.Kubernetes, p.Case.Cluster, report.Machine.OS, report.Machine.Arch, cmp.Or(report.Wedge, "(unknown)"))

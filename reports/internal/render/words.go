@@ -102,7 +102,10 @@ func caveats(rep *verdict.Report) []string {
 	for _, r := range rep.Results {
 		add(verdict.Caveat(r.Timing))
 		for _, a := range r.Arms {
-			if a.Subject.StandIn {
+			switch {
+			case verdict.WrapsLibrary(a.Subject):
+				add(fmt.Sprintf("%s is a library, run inside the scenario's stand-in program. Its verdicts are of the library, and not of any program that links it.", a.Subject.Name))
+			case a.Subject.StandIn:
 				add(fmt.Sprintf("The stand-in for %s is wedge's own program. Its verdicts say nothing of upstream's binary.", a.Subject.Name))
 			}
 			if a.Mitigation != "" {

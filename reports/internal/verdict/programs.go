@@ -65,13 +65,18 @@ func Unreleased(b record.Binary) string {
 // Name gives a binary's name and version, and says if it is not that release.
 func Name(b record.Binary) string {
 	name := strings.TrimSpace(b.Name + " " + b.Version)
-	switch kind := Unreleased(b); {
-	case b.StandIn && !strings.Contains(name, "stand-in"):
-		return name + " (stand-in)"
-	case kind != "":
+	if b.StandIn && !strings.Contains(name, "stand-in") {
+		name += " (stand-in)"
+	}
+	if kind := Unreleased(b); kind != "" {
 		return fmt.Sprintf("%s (%s %.12s)", name, kind, b.SHA256)
 	}
 	return name
+}
+
+// WrapsLibrary reports whether a binary is a scenario's own main around an upstream library.
+func WrapsLibrary(b record.Binary) bool {
+	return b.StandIn && strings.Contains(b.Source, " under the stand-in main ")
 }
 
 // Subjects lists the subject, any upgrade and the companions.

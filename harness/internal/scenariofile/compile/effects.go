@@ -54,6 +54,8 @@ func origin(subject format.Subject, ref string) string {
 		return fmt.Sprintf("nothing, for it is the file or checkout %q on this machine", ref)
 	case subject.Use != "":
 		return fmt.Sprintf("upstream's %q", ref)
+	case subject.Main != "":
+		return fmt.Sprintf("%q of the Go module %q, against which the main below is built", ref, subject.Module)
 	case subject.Image != "":
 		return fmt.Sprintf("%q of the image %q, or else of the Go module %q", ref, subject.Image, subject.Module)
 	}
