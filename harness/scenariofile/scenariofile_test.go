@@ -125,9 +125,17 @@ func TestEffectsNameAllThatWouldRun(t *testing.T) {
 	))
 }
 
+func TestALibrarysMainIsKeptAndShownAsWritten(t *testing.T) {
+	g := NewWithT(t)
+	const main = `package main; import "example.com/lib"; func main() { lib.Run([][]int{{1}}) }`
+	s := changed(t, "v0.12.3}", "v0.12.3}\n  - {name: lib, module: example.com/lib, version: v1.0.0, main: '"+main+"'}")
+	g.Expect(s.Companions).To(ConsistOf(HaveField("Subject.Program.Main", main)))
+	g.Expect(scenariofile.Effects(s)).To(And(ContainSubstring("against which the main below is built"), ContainSubstring(main)))
+}
+
 func TestJobSetTakesAtMost60LinesBesideItsObjects(t *testing.T) {
 	g := NewWithT(t)
-	s, err := scenariofile.Load("../../examples/jobset/recreated-jobset.yaml")
+	s, err := scenariofile.Load("../../scenarios/recreatedjobset/scenario.yaml")
 	g.Expect(err).NotTo(HaveOccurred())
 	scenario, _, _ := strings.Cut(s.File.Text, "\nobjects:")
 	g.Expect(strings.Count(scenario, "\n")).To(BeNumerically("<=", 60))

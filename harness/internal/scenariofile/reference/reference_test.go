@@ -46,7 +46,7 @@ func TestSchemaAcceptsEveryFileAndRefusesAMisspeltKey(t *testing.T) {
 		g.Expect(yaml.Unmarshal([]byte(text), &value)).To(Succeed())
 		return schema.Validate(value)
 	}
-	for _, pattern := range []string{"scenarios/*/scenario.yaml", "examples/jobset/*.yaml", "examples/shop/*.yaml", "harness/scenariofile/testdata/*.yaml"} {
+	for _, pattern := range []string{"scenarios/*/scenario.yaml", "examples/shop/*.yaml", "harness/scenariofile/testdata/*.yaml"} {
 		paths, _ := filepath.Glob(filepath.Join(root, pattern))
 		g.Expect(paths).NotTo(BeEmpty(), pattern)
 		for _, path := range paths {

@@ -1,11 +1,15 @@
 # A JobSet completes, and is deleted and submitted again under its old name. The
 # controller finds its Jobs by that name, so while the garbage collector is behind
 # it counts the old ones, and completes the new JobSet without running anything.
+#
+# Fix: Jobs are found by their JobSet's UID (getChildJobs in pkg/controllers/jobset_controller.go).
 version: 1
 name: recreated-jobset
 summary: a JobSet that is submitted again is Completed by its predecessor's Jobs
 victim: the second JobSet to run
-links: https://github.com/kubernetes-sigs/jobset/pull/1167
+links:
+  - https://github.com/kubernetes-sigs/jobset/issues/1165
+  - https://github.com/kubernetes-sigs/jobset/pull/1167
 
 subjects:
   - name: jobset
@@ -43,11 +47,14 @@ schedules:
     matchers:
       collect: {says: the collection of the old Job, client: kube-controller-manager, verb: delete, resource: jobs}
       second: {says: the event of the second JobSet, client: jobset, verb: watch, resource: jobsets, event: ADDED, skip: 1}
+      decided:
+        {says: the write that completes the second JobSet or tries to create its Job, client: jobset, verb: write, after: second,
+         when: 'condition(newObject, "Completed") || has(newObject.spec.parallelism)'}
       name-taken: {says: the refusal of the new Job, client: jobset, verb: create, resource: jobs, status: 409, after: second}
     steps:
       - hold: collect
       - await: second
-      - quiet: jobset
+      - await: decided
       - release: collect
     witness: [name-taken]
     fatal: collect
