@@ -66,8 +66,10 @@ func (in *installation) apply(ctx context.Context, objects []*unstructured.Unstr
 			// The subject takes the place of these.
 		case "APIService.apiregistration.k8s.io":
 			// With no pod behind it, discovery would fail for every client.
-		case "Namespace", "CustomResourceDefinition.apiextensions.k8s.io":
+		case "Namespace":
 			definitions = append(definitions, object)
+		case "CustomResourceDefinition.apiextensions.k8s.io":
+			definitions = append(definitions, withoutDescriptions(object))
 		case "MutatingWebhookConfiguration.admissionregistration.k8s.io", "ValidatingWebhookConfiguration.admissionregistration.k8s.io":
 			configurations = append(configurations, object)
 		default:
