@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	// minRoundsPerWorker is the number of rounds that pay for starting more lanes.
+	// Starting more lanes pays for so many rounds, or for fewer that take so long.
 	minRoundsPerWorker = 6
+	minTimePerWorker   = 25 * time.Second
 	// maxRoundsPerWorker, with a lane's lifetime, keeps a soak's memory and disk flat.
 	maxRoundsPerWorker = 50
 )
@@ -34,6 +35,8 @@ type turn struct {
 	*series
 	until  time.Time
 	rounds int
+	// warmSince is when the turn took the last of its first rounds, which wait for lanes to start.
+	warmSince time.Time
 }
 
 func newQueue(run record.Run, total budget) *queue {
@@ -111,7 +114,12 @@ func (q *queue) wantsWorker(s *series, now time.Time) bool {
 	if q.timeIsUp(now) && s.workers > 0 {
 		return false
 	}
-	return q.roundsLeft(s, now) > s.workers*minRoundsPerWorker
+	left := q.roundsLeft(s, now)
+	if left > s.workers*minRoundsPerWorker {
+		return true
+	}
+	// The few rounds of a slow case would otherwise run on alone at a run's end.
+	return left > s.workers && time.Duration(left)*s.roundTime > time.Duration(s.workers)*minTimePerWorker
 }
 
 // roundsLeft also passes over the rounds that an earlier attempt finished.
@@ -146,7 +154,17 @@ func (q *queue) nextRound(t *turn, now time.Time) (round int, ok bool) {
 	t.nextRound += q.run.Shards
 	t.taken++
 	t.rounds++
+	t.timeRounds(now)
 	return round, true
+}
+
+func (t *turn) timeRounds(now time.Time) {
+	const coldRounds = 3
+	if t.rounds <= coldRounds {
+		t.warmSince = now
+		return
+	}
+	t.roundTime = now.Sub(t.warmSince) / time.Duration(t.rounds-coldRounds)
 }
 
 // endTurn takes back a turn's share of the budget.

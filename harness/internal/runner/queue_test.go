@@ -109,6 +109,23 @@ func TestCasesWhoseArmsTakeTurnsStartBeforeShorterOnes(t *testing.T) {
 	NewWithT(t).Expect(q.nextTurn(time.Now()).series).To(BeIdenticalTo(long))
 }
 
+func TestOnlySlowRoundsAreSharedOutAtTheEnd(t *testing.T) {
+	getsHelp := func(roundTime time.Duration) bool {
+		q := newQueue(record.Run{Trials: 10, Shards: 1}, budget{lanes: 2})
+		q.add(testSeries(0, 1))
+		now := time.Unix(0, 0)
+		first := q.nextTurn(now)
+		for range 6 {
+			q.nextRound(first, now)
+			now = now.Add(roundTime)
+		}
+		return q.nextTurn(now) != nil
+	}
+	g := NewWithT(t)
+	g.Expect(getsHelp(10 * time.Second)).To(BeTrue())
+	g.Expect(getsHelp(2 * time.Second)).To(BeFalse())
+}
+
 func TestLanesKeepWithinTheFreeInotifyInstances(t *testing.T) {
 	g := NewWithT(t)
 	c := &plan.Case{Platform: plan.Platforms("", nil)[plan.DefaultPlatform], Arms: []*plan.Arm{{Name: record.Unfixed}}}

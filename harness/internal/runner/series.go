@@ -27,6 +27,8 @@ type series struct {
 	nextRound int
 	// taken counts the rounds that workers have taken, turns the workers that were started, and workers those that run.
 	taken, turns, workers int
+	// roundTime is how long a round takes on warm lanes, or 0 until that is known.
+	roundTime time.Duration
 }
 
 // planSeries lays a case's arms out on lanes. There is one series, unless the
