@@ -3,7 +3,8 @@
 # allocation fails. No claim has lost an allocation, so no event has the scheduler
 # try pod b again.
 #
-# Fix: none is known. The source of 1.37.3 has no event for it either, but that version was not run.
+# Fix: none is known. 1.37.3 gets stuck in the same way. It retries pods when a claim is
+# deleted, but only one that had an allocation, and this claim's was never written.
 version: 1
 name: abandoned-allocation
 summary: a pod waits beside a free GPU that was set aside for a pod that is gone
