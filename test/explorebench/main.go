@@ -1,4 +1,4 @@
-// Command explorebench is `make bench-explore`. For each scenario that has a schedule, it counts the
+// Command explorebench is `make bench-explore`. For each scenario that needs a schedule, it counts the
 // trials that `wedge explore`, which ignores that schedule, needs to find one that is stuck on the
 // unfixed version and clean on the fixed one. Run again, it goes on where it was stopped.
 package main
@@ -7,11 +7,13 @@ import (
 	"crypto/sha256"
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 	"time"
 
 	"github.com/wedge-k8s/wedge/harness"
+	"github.com/wedge-k8s/wedge/harness/schedule"
 	"github.com/wedge-k8s/wedge/scenarios"
 )
 
@@ -56,14 +58,36 @@ func main() {
 	}
 }
 
+// forced leaves out the scenarios whose schedule only watches. Their workload alone
+// gets the subject stuck, so finding them would flatter a search.
+func forced(all []harness.Scenario) (kept []harness.Scenario, err error) {
+	for _, s := range all {
+		text, err := fs.ReadFile(s.Schedules, s.Schedule+".yaml")
+		if err != nil {
+			return nil, err
+		}
+		own, err := schedule.Parse(text)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(own.Steps, func(st schedule.Step) bool { return st.Await == "" && st.Quiet == "" && st.Wait == 0 }) {
+			kept = append(kept, s)
+		}
+	}
+	return kept, nil
+}
+
 func (b bench) run(part string, names []string) error {
 	if !slices.Contains([]string{"", tuning, heldOut}, part) {
 		return fmt.Errorf("-part is %s or %s, not %q", tuning, heldOut, part)
 	}
-	all := slices.DeleteFunc(scenarios.All(), func(s harness.Scenario) bool { return s.Schedule == "" })
+	all, err := forced(scenarios.All())
+	if err != nil {
+		return err
+	}
 	for _, name := range names {
 		if !slices.ContainsFunc(all, func(s harness.Scenario) bool { return s.Name == name }) {
-			return fmt.Errorf("no scenario with a schedule is named %q", name)
+			return fmt.Errorf("no scenario that needs a schedule is named %q", name)
 		}
 	}
 	var results []result

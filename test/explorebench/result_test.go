@@ -6,6 +6,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/wedge-k8s/wedge/reports/record"
+	"github.com/wedge-k8s/wedge/scenarios"
 )
 
 func TestAMissCountsAgainstTheMedian(t *testing.T) {
@@ -25,4 +26,10 @@ func TestOnlyAFindingThatTheFixClearsIsTheBug(t *testing.T) {
 		{Trials: 5, Unfixed: stuck, Fixed: counts{record.Clean: 5}},
 	}}
 	NewWithT(t).Expect(r.foundAfter()).To(Equal(5))
+}
+
+func TestScenariosThatNeedNoFaultAreLeftOut(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(forced(scenarios.All())).To(And(
+		ContainElement(HaveField("Name", "stale-retry")), Not(ContainElement(HaveField("Name", "stuck-nodeclaim")))))
 }

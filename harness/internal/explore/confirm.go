@@ -20,11 +20,13 @@ const (
 
 // confirm follows up the symptom that an attempt's first trial has shown.
 func (s *search) confirm(ctx context.Context, a *Attempt, seen observation) Result {
-	candidate, ok := a.Schedule, true
+	candidate := a.Schedule
 	if !seen.playedWhole {
-		if candidate, ok = asPlayed(candidate, seen.Fired, s.Subjects[0]); !ok {
+		played, ok := asPlayed(candidate, seen.Fired, s.Subjects[0])
+		if !ok {
 			return NotPlayed
 		}
+		candidate = played
 	}
 	t := s.traceOf(seen)
 	cause := s.causeOf(a, t)

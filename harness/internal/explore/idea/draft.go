@@ -134,7 +134,7 @@ func Position(steps []step, t *trace.Trace, at time.Time) int {
 }
 
 func keyOf(parts ...any) string {
-	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, parts)))
+	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendln(nil, parts...)))
 }
 
 // quiet returns a step that lasts until the subject has been idle for so long. One that is never idle gets twice that time.

@@ -137,8 +137,21 @@ func TestAMatcherSaysWhatChangesAndCountsOnlyItsLike(t *testing.T) {
 }
 
 func TestAWatchLagsFromItsLastEventBeforeADeletion(t *testing.T) {
-	NewWithT(t).Expect(best(derive(story), "lagging-watch").Target).To(Or(
-		Equal("subject's MODIFIED event of pods a-* (phase=Running)"), Equal("subject's DELETED event of jobs a")))
+	candidates := derive(`
+		user create jobs/a
+		subject ADDED jobs/a
+		kubelet ADDED jobs/a
+		kubelet create pods/a Pending
+		subject ADDED pods/a Pending
+		kubelet patch pods/a Running
+		subject MODIFIED pods/a Running
+		user delete jobs/a
+		subject DELETED jobs/a`)
+	NewWithT(t).Expect(best(candidates, "lagging-watch").Target).To(Equal("subject's MODIFIED event of pods a (phase=Running)"))
+}
+
+func TestAWatchLagsFromTheEchoOfAWriteThatNewsOvertakes(t *testing.T) {
+	NewWithT(t).Expect(best(derive(story), "lagging-watch").Target).To(Equal("subject's MODIFIED event of jobs a (phase=Started)"))
 }
 
 func TestAStaleWriteIsWokenBySomeoneElsesNewsAndLandsAfterWhatUndoesIt(t *testing.T) {
