@@ -35,6 +35,7 @@ workload:
 oracle:
   never: {says: "index 0 has succeeded, and has a second pod", when: size(firstIndex) > 1}
   through: {says: "index 0 is done, and had one pod", when: 'job.status.?completedIndexes.orValue("") == "0" && size(firstIndex) == 1'}
+  whyFinal: The harm is done once the second pod exists, since it does the index's work again.
 
 schedules:
   - name: lagging-jobs
