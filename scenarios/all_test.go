@@ -1,6 +1,8 @@
 package scenarios
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -27,6 +29,18 @@ func TestBuiltInFilesHaveNoFault(t *testing.T) {
 		}
 	}
 	g.Expect(inGo).To(ConsistOf("ghost-pod", "empty-slice"))
+}
+
+func TestFilesOfOpenBugsHaveNoFault(t *testing.T) {
+	g := NewWithT(t)
+	paths, err := filepath.Glob("../docs/found/*.yaml")
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(paths).NotTo(BeEmpty())
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(scenariofile.Parse(path, text)).Error().NotTo(HaveOccurred())
+	}
 }
 
 func TestAnotherFolderIsAnExtraScenario(t *testing.T) {
