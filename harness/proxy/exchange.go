@@ -39,13 +39,13 @@ func (e exchange) RoundTrip(r *http.Request) (*http.Response, error) {
 		answer, err = e.send(r, taps, response)
 		return err
 	})
+	if err != nil && answer != nil {
+		answer.Body.Close()
+	}
 	if refused, ok := errors.AsType[refusal](err); ok {
 		return refused.response(), nil
 	}
 	if err != nil {
-		if answer != nil {
-			answer.Body.Close()
-		}
 		return nil, err
 	}
 	if request.Verb == "watch" && answer.StatusCode == http.StatusOK {

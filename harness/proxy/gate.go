@@ -29,7 +29,7 @@ type Gate struct {
 	taken    int
 	message  *Message
 	response *Message
-	// refuseWith is the status that a held request gets on release, or 0 to send it on.
+	// refuseWith is the status that the client gets on release, or 0 to pass on what was held.
 	refuseWith int
 	// watches are those that the trap keeps back because of what it caught.
 	watches []watchKey
@@ -71,7 +71,8 @@ func (g *Gate) Release() {
 	}
 }
 
-// Refuse ends the hold of a request by answering it with that HTTP status. The request is never sent on.
+// Refuse ends a hold by answering with that HTTP status. A request that was held is
+// never sent on. An answer that was held is replaced, though its write has committed.
 func (g *Gate) Refuse(status int) {
 	g.tap.mu.Lock()
 	g.refuseWith = status

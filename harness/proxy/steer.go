@@ -97,7 +97,11 @@ func steerResponse(ctx context.Context, trap *Gate, response *Message) error {
 	switch response.Fault {
 	case Held:
 		trap.caught.open()
-		return trap.released.wait(ctx)
+		err := trap.released.wait(ctx)
+		if status := trap.refusalStatus(); err == nil && status != 0 {
+			return refusal{status, "wedge's schedule replaced the answer to this request"}
+		}
+		return err
 	case Lost:
 		trap.caught.open()
 		return errLost

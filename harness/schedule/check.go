@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -55,14 +56,15 @@ func (c *stepChecker) check(i int, step Step) error {
 		return err
 	}
 	if a.verb == release && step.Status != 0 && !c.holdsRequest(c.Steps[c.ends[i]]) {
-		return fmt.Errorf("a release with a status needs a request that is held, and %q is not one", a.target)
+		return fmt.Errorf("a release with a status needs a request or an answer that is held, and %q is not one", a.target)
 	}
 	return c.checkTraffic(step)
 }
 
 func (c *stepChecker) holdsRequest(step Step) bool {
-	m := c.Matchers[step.Hold]
-	return step.Hold != "" && m.Verb != "watch" && m.Verb != "act"
+	held := cmp.Or(step.Hold, step.HoldResponse)
+	m := c.Matchers[held]
+	return held != "" && m.Verb != "watch" && m.Verb != "act"
 }
 
 func (s Step) checkOptions() error {

@@ -25,6 +25,7 @@ func TestFaultsOnARealAPIServer(t *testing.T) {
 		"a failure repeats for a count":                failsForACount,
 		"a failure repeats until it is released":       failsUntilReleased,
 		"a held request is refused":                    refusesAHeldRequest,
+		"a held answer is replaced":                    replacesAHeldAnswer,
 		"client-go retries a 429 unseen":               retriesA429,
 		"an event expires with no hold before it":      expiresAnEvent,
 		"a restarted informer gets an older view":      lagsAfterARestart,
@@ -127,6 +128,13 @@ steps: [{hold: create}, {await: signal}, {release: create, status: 504}]`)
 	r.Eventually(answer).Should(Receive(MatchError(apierrors.IsTimeout, "504")))
 	r.awaitEnd()
 	r.Expect(r.tryToCreate("a")).To(Succeed(), "the refused request must not have been sent on")
+}
+
+func replacesAHeldAnswer(r *trial) {
+	r.play("matchers: {create: {verb: create}}\nsteps: [{holdResponse: create}, {release: create, status: 504}]")
+	r.Expect(r.tryToCreate("a")).To(MatchError(apierrors.IsTimeout, "504"))
+	r.awaitEnd()
+	r.Expect(r.tryToCreate("a")).To(MatchError(apierrors.IsAlreadyExists, "the first write has committed"))
 }
 
 func retriesA429(r *trial) {

@@ -77,8 +77,8 @@ func TestABadScheduleIsRefusedWithItsCause(t *testing.T) {
 		with("verb: post", "{hold: m}"):   `verb "post"`,
 		with("", "{hold: m}"):             "would match everything",
 
-		with("verb: watch", "{hold: m}, {release: m, status: 504}"):          "needs a request that is held",
-		with("verb: create", "{holdResponse: m}, {release: m, status: 504}"): "needs a request that is held",
+		with("verb: watch", "{hold: m}, {release: m, status: 504}"):                       "needs a request or an answer that is held",
+		with("verb: create", "{fail: m, untilReleased: true}, {release: m, status: 504}"): "needs a request or an answer that is held",
 
 		with("verb: get", "{hold: m, await: m}"):                    "exactly one action",
 		with("verb: get", "{start: subject}"):                       "no stop before it",

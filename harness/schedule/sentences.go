@@ -76,6 +76,9 @@ func (s *Schedule) trafficSentence(step, ended Step) string {
 	case lag:
 		return "Serve " + what + " from an API server that has seen nothing since " + s.phrase(step.AsOf)
 	case release:
+		if step.Status != 0 && ended.HoldResponse != "" {
+			return "Replace the answer to " + what + " with " + failure(step)
+		}
 		if step.Status != 0 {
 			return "End the hold of " + what + " by answering with " + failure(step)
 		}

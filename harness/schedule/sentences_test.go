@@ -37,6 +37,8 @@ steps:
   - failover: jobset
   - hold: retry
   - {release: retry, status: 504}
+  - holdResponse: retry
+  - {release: retry, status: 504}
   - wait: 1s`)
 	NewWithT(t).Expect(s.Sentences("kueue")).To(Equal([]string{
 		"Hold back Kueue's second Retry",
@@ -59,6 +61,8 @@ steps:
 		"Kill the leader of jobset, so that its other replica takes over",
 		"Hold back Kueue's second Retry",
 		"End the hold of Kueue's second Retry by answering with 504 Gateway Timeout",
+		"Let Kueue's second Retry reach the API server, and hold back the answer",
+		"Replace the answer to Kueue's second Retry with 504 Gateway Timeout",
 		"Wait for 1s",
 	}))
 }

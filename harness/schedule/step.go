@@ -44,7 +44,7 @@ type Step struct {
 	// Wait lets time pass.
 	Wait time.Duration `yaml:"wait,omitempty"`
 
-	// Status is the HTTP status of Fail, by default 500. With Release, it refuses the request that was held.
+	// Status is the HTTP status of Fail, by default 500. With Release, it takes the place of the request or the answer that was held.
 	Status int `yaml:"status,omitempty"`
 	// Times is how many requests Fail refuses before it fires. The default is 1.
 	Times int `yaml:"times,omitempty"`

@@ -37,6 +37,17 @@ func (d *deriver) lostResponse(w *trace.Moment) {
 	c.add(step{LoseResponse: c.Schedule.Fatal})
 }
 
+// lateTimeout has a writer learn of its write from its watch, and only then hear that the write failed.
+// A writer that then takes back what it had assumed also takes back what the watch has told it.
+func (d *deriver) lateTimeout(w *trace.Moment) {
+	if w.Refused() {
+		return
+	}
+	promise := 0.1 + 0.3*clash(w, d.followers(w))
+	c := d.draft("late-timeout", Errors, promise, w, "Everything else moves on after %s has committed, and then it is answered with 504.", w)
+	c.addSpanning([]step{{HoldResponse: c.Schedule.Fatal}}, []step{d.quiet(lull), {Release: c.Schedule.Fatal, Status: http.StatusGatewayTimeout}})
+}
+
 // lastingFailures fail a write again and again, or only after it has hung for a while.
 func (d *deriver) lastingFailures(w *trace.Moment) {
 	if w.Refused() {

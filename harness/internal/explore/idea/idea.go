@@ -133,6 +133,7 @@ func (d *deriver) delay(m *trace.Moment) {
 		d.lateWrite(m)
 		d.lateAnswer(m)
 		d.lastingFailures(m)
+		d.lateTimeout(m)
 	}
 }
 

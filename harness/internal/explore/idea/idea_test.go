@@ -108,7 +108,7 @@ func TestEveryIdeaGivesValidSchedulesUnderKeysOfTheirOwn(t *testing.T) {
 		ideas = append(ideas, c.Idea)
 		keys = append(keys, c.Key)
 	}
-	g.Expect(ideas).To(ContainElements(strings.Fields(`all-failed all-lost failed-write failed-read lost-response repeated-failure late-failure conflict
+	g.Expect(ideas).To(ContainElements(strings.Fields(`all-failed all-lost failed-write failed-read lost-response repeated-failure late-failure late-timeout conflict
 		late-write late-answer late-read overtaken-write stale-write stale-read lagging-watch hidden-state relist
 		restart failover restart-between restart-at-rest late-list older-view downtime slow-recreate recreate slow-workload slow-writer late-act`)))
 }
