@@ -1,7 +1,6 @@
 package scenarios
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -37,9 +36,7 @@ func TestFilesOfOpenBugsHaveNoFault(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(paths).NotTo(BeEmpty())
 	for _, path := range paths {
-		text, err := os.ReadFile(path)
-		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(scenariofile.Parse(path, text)).Error().NotTo(HaveOccurred())
+		g.Expect(scenariofile.Load(path)).Error().NotTo(HaveOccurred())
 	}
 }
 

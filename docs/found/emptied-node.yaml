@@ -15,7 +15,6 @@ fakes:
   kubelet: {heartbeat: 2s}
 
 observe:
-  pool: {kind: NodePool, name: "{{trial}}"}
   first: {kind: Pod, name: first}
   second: {kind: Pod, name: second}
   claims: {kind: NodeClaim.karpenter.sh}
@@ -75,5 +74,4 @@ objects:
     metadata: {name: "{{name}}", annotations: {karpenter.sh/do-not-disrupt: "true"}}
     spec:
       nodeSelector: {karpenter.sh/nodepool: "{{trial}}"}
-      # The host port keeps two pods off one node.
-      containers: [{name: app, image: example.com/app, ports: [{containerPort: 80, hostPort: 80}]}]
+      containers: [{name: app, image: example.com/app}]

@@ -61,5 +61,4 @@ objects:
     metadata: {name: "{{name}}"}
     spec:
       nodeSelector: {karpenter.sh/nodepool: "{{trial}}"}
-      # The host port keeps two pods off one node.
-      containers: [{name: app, image: example.com/app, ports: [{containerPort: 80, hostPort: 80}]}]
+      containers: [{name: app, image: example.com/app}]
