@@ -117,7 +117,7 @@ func (b bench) runFixed(c record.Case, searchDir string) (counts, error) {
 
 // jitterOn runs a further batch of trials with random delays, so that it can stop soon after the first that is stuck.
 func (b bench) jitterOn(s harness.Scenario, r *result) error {
-	const batch = 10
+	const batch = 25
 	b.seed += int64(r.JitterTrials)
 	dir := filepath.Join(b.out, s.Name, "jitter", fmt.Sprint(r.JitterTrials))
 	if err := b.call("run", s.Name, dir, "--arms=unfixed", "--timing=jitter", fmt.Sprint("--trials=", batch)); err != nil {

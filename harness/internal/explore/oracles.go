@@ -21,7 +21,7 @@ func (s *search) withOracles(a *Attempt) *schedule.Schedule {
 		return &armed
 	}
 	usual := *s.Undisturbed
-	if a.Fault != idea.Errors && a.Fault != idea.Restarts {
+	if base := s.queue.find(a.Under); a.Fault == idea.Delays || base != nil && base.Fault == idea.Delays {
 		usual.States = nil // Another order of events may rightly lead elsewhere.
 	}
 	if !a.AtRest {

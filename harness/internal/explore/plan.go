@@ -134,6 +134,13 @@ func (s *search) learnFromScout(scout *Attempt, seen observation) {
 	for rank, member := range slices.Concat(givenUp, played) {
 		member.Promise = max(member.Promise, 5*math.Pow(0.65, float64(rank)))
 	}
+	// Alone, such an error may be made up for by the next event.
+	for _, a := range s.Attempts {
+		rank := slices.IndexFunc(givenUp, func(member *Attempt) bool { return member.Target == a.Target })
+		if a.Idea == idea.RepeatedFailure && a.Under == "" && rank >= 0 {
+			a.Promise = max(a.Promise, 4*math.Pow(0.65, float64(rank)))
+		}
+	}
 	// It may take several of the faults.
 	if len(played) > 1 {
 		var members []idea.Candidate

@@ -11,6 +11,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/wedge-k8s/wedge/harness/internal/explore/idea"
 	"github.com/wedge-k8s/wedge/harness/internal/oracle"
 	"github.com/wedge-k8s/wedge/harness/schedule"
 	"github.com/wedge-k8s/wedge/reports/record"
@@ -275,4 +276,24 @@ func (sim *simulation) search(ctx context.Context, changes ...func(*Options)) *S
 	g.Expect(Search(ctx, options, state)).To(Succeed())
 	g.Expect(json.Marshal(state)).To(Equal(sim.saved))
 	return state
+}
+
+func TestAnErrorThatAScoutSawDroppedIsMadeToRepeat(t *testing.T) {
+	state := simulate(t, func(r *simulatedTrial) {
+		r.giveUpIf(r.idea() == "all-failed", "secrets")
+		r.stuckIf(r.has(func(st step) bool { return st.Fail == "create-secrets" && st.UntilReleased }))
+	}, "pods", "nodes", "jobs", "secrets", "services").search(t.Context(), func(o *Options) { o.First = true })
+	NewWithT(t).Expect(state.Findings).To(HaveExactElements(HaveField("Trials", BeNumerically("<=", recordings+4))))
+}
+
+func TestStatesAreNotComparedAfterAnErrorWithinADelay(t *testing.T) {
+	g := NewWithT(t)
+	state := NewState()
+	state.Undisturbed = &schedule.Undisturbed{States: map[string]int{"Job Complete": 1}}
+	s := &search{State: state, queue: newQueue(state)}
+	s.queue.add(&Attempt{Candidate: idea.Candidate{Key: "delay", Fault: idea.Delays}})
+	failure := &Attempt{Candidate: idea.Candidate{Fault: idea.Errors}}
+	g.Expect(s.withOracles(failure).Undisturbed.States).To(HaveLen(1))
+	failure.Under = "delay"
+	g.Expect(s.withOracles(failure).Undisturbed.States).To(BeEmpty())
 }

@@ -61,8 +61,8 @@ type Stage struct {
 	// Deadlines are suspended while a schedule plays. resumed is when it ended.
 	suspended bool
 	resumed   time.Time
-	// waits holds when each call of Until returned.
-	waits []time.Time
+	// waits holds the calls of Until that have ended.
+	waits []Wait
 }
 
 // New opens a stage, and returns the context within which its trial runs.

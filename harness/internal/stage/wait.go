@@ -27,10 +27,18 @@ type Overdue struct {
 
 func (e *Overdue) Error() string { return fmt.Sprintf("waited %s in vain for %s", e.Deadline, e.What) }
 
+// Wait is one call of [Stage.Until]. What it waited for came about between its two times.
+type Wait struct {
+	// LastInVain is when the last look began that found nothing. It is zero if the first look was enough.
+	LastInVain, Ended time.Time
+}
+
 // Until asks done after each change, until it says yes or the deadline passes.
 func (s *Stage) Until(ctx context.Context, what string, done func() (bool, error)) error {
-	defer s.noteWait()
+	var lastInVain time.Time
+	defer func() { s.noteWait(Wait{LastInVain: lastInVain, Ended: time.Now()}) }()
 	return s.Poll(ctx, s.options.Deadline, func(overdue bool) (bool, error) {
+		began := time.Now()
 		ok, err := done()
 		switch {
 		case client.IgnoreNotFound(err) != nil:
@@ -40,18 +48,19 @@ func (s *Stage) Until(ctx context.Context, what string, done func() (bool, error
 		case overdue:
 			return false, &Overdue{What: what, Deadline: s.options.Deadline}
 		}
+		lastInVain = began
 		return false, nil
 	})
 }
 
-func (s *Stage) noteWait() {
+func (s *Stage) noteWait(w Wait) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.waits = append(s.waits, time.Now())
+	s.waits = append(s.waits, w)
 }
 
-// Waits returns when each call of [Stage.Until] returned.
-func (s *Stage) Waits() []time.Time {
+// Waits returns the calls of [Stage.Until] that have ended.
+func (s *Stage) Waits() []Wait {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Clone(s.waits)

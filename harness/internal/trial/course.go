@@ -4,12 +4,15 @@ import (
 	"time"
 
 	"github.com/wedge-k8s/wedge/harness/internal/oracle"
+	"github.com/wedge-k8s/wedge/harness/internal/stage"
 )
 
 // Course is what a search needs to know of a trial, beside its traffic and its outcome.
 type Course struct {
-	// Steps holds when each step of the schedule fired, and Waits when each wait of the workload ended.
-	Steps, Waits []time.Time
+	// Steps holds when each step of the schedule fired.
+	Steps []time.Time
+	// Waits are those of the workload.
+	Waits []stage.Wait
 	// WorkloadEnded says that the workload took all its steps. Through is when the victim was first seen through, if it was.
 	WorkloadEnded bool
 	Through       time.Time

@@ -102,6 +102,18 @@ func (c *draft) addHold(hold ...step) {
 	c.addSpanning(hold, []step{c.deriver.quiet(lull), {Release: c.Schedule.Fatal}})
 }
 
+// addHoldBefore is addHold for a target that is answered with a status in the end.
+// The workload's later write, which may be nil, waits until the subject has dealt with that.
+func (c *draft) addHoldBefore(later *trace.Moment, hold step, status int) {
+	closing := []step{c.deriver.quiet(lull), {Release: c.Schedule.Fatal, Status: status}}
+	if later != nil {
+		c.Schedule.Description += fmt.Sprintf(" Only then comes %s.", later)
+		name := c.name(later)
+		closing = append(closing, step{Hold: name}, step{Wait: brief}, step{Release: name})
+	}
+	c.addSpanning([]step{hold}, closing)
+}
+
 // addSpanning finishes a candidate. Under a base, the opening steps go where the
 // target came, and the closing ones after all of the base's.
 func (c *draft) addSpanning(opening, closing []step) {

@@ -17,6 +17,9 @@ const (
 	lostResponse = "lost-response"
 )
 
+// RepeatedFailure is the idea that leaves a subject no further event with which to make up for an error that it has dropped.
+const RepeatedFailure = "repeated-failure"
+
 // outage outlasts the retries that a client makes by itself.
 const outage = 2 * time.Second
 
@@ -44,8 +47,10 @@ func (d *deriver) lateTimeout(w *trace.Moment) {
 		return
 	}
 	promise := 0.1 + 0.3*clash(w, d.followers(w))
-	c := d.draft("late-timeout", Errors, promise, w, "Everything else moves on after %s has committed, and then it is answered with 504.", w)
-	c.addSpanning([]step{{HoldResponse: c.Schedule.Fatal}}, []step{d.quiet(lull), {Release: c.Schedule.Fatal, Status: http.StatusGatewayTimeout}})
+	for _, later := range d.withAndWithoutNext(w) {
+		c := d.draft("late-timeout", Errors, promise, w, "Everything else moves on after %s has committed, and then it is answered with 504.", w)
+		c.addHoldBefore(later, step{HoldResponse: c.Schedule.Fatal}, http.StatusGatewayTimeout)
+	}
 }
 
 // lastingFailures fail a write again and again, or only after it has hung for a while.
@@ -54,11 +59,28 @@ func (d *deriver) lastingFailures(w *trace.Moment) {
 		return
 	}
 	overtaken := clash(w, d.overtakers(w))
-	c := d.draft("repeated-failure", Errors, 0.17+0.3*overtaken, w, "The API server keeps answering %s with 500, for %s.", w, outage)
+	c := d.draft(RepeatedFailure, Errors, 0.3+0.2*overtaken, w, "The API server keeps answering %s with 500, for %s.", w, outage)
 	c.addSpanning([]step{{Fail: c.Schedule.Fatal, UntilReleased: true}}, []step{{Wait: outage}, {Release: c.Schedule.Fatal}})
 
-	c = d.draft("late-failure", Errors, 0.08+0.35*overtaken, w, "Everything else moves on while %s hangs, and then it is answered with 500.", w)
-	c.addSpanning([]step{{Hold: c.Schedule.Fatal}}, []step{d.quiet(lull), {Release: c.Schedule.Fatal, Status: http.StatusInternalServerError}})
+	// The failure comes once the rest of the burst has overtaken the write, or all of the workload that can.
+	laters := []*trace.Moment{nil}
+	if overtakers := d.overtakers(w); len(overtakers) > 0 {
+		laters = d.withAndWithoutNext(overtakers[len(overtakers)-1])
+	}
+	for _, later := range laters {
+		c = d.draft("late-failure", Errors, 0.08+0.6*overtaken, w, "Everything else moves on while %s hangs, and then it is answered with 500.", w)
+		c.addHoldBefore(later, step{Hold: c.Schedule.Fatal}, http.StatusInternalServerError)
+	}
+}
+
+// withAndWithoutNext returns nil, and the workload's next write after a moment if a schedule can hold that.
+// Some faults harm only what is already there, and others only what comes after them.
+func (d *deriver) withAndWithoutNext(m *trace.Moment) []*trace.Moment {
+	next := trace.First(d.After(m), func(w *trace.Moment) bool { return w.Role == trace.Workload })
+	if next == nil || next.Held > 0 || !isLandmark(next) {
+		return []*trace.Moment{nil}
+	}
+	return []*trace.Moment{nil, next}
 }
 
 func (d *deriver) failedRead(read *trace.Moment) {

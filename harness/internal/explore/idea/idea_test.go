@@ -13,11 +13,13 @@ import (
 	"github.com/wedge-k8s/wedge/harness/internal/explore/idea"
 	"github.com/wedge-k8s/wedge/harness/internal/explore/trace"
 	"github.com/wedge-k8s/wedge/harness/internal/fact"
+	"github.com/wedge-k8s/wedge/harness/internal/stage"
 	"github.com/wedge-k8s/wedge/harness/proxy"
 )
 
 // record reads lines of "client verb resource/name [phase]", where the verb may be an event's type. The line
-// "wait" is the end of a wait of the workload, "step" a step that fires, and "held" makes the next write one that was held from the start.
+// "wait" is the end of a wait of the workload, "look" its last look in vain, "step" a step that fires,
+// and "held" makes the next write one that was held from the start.
 func record(trial, script string) trace.Recording {
 	start := time.Unix(0, 0)
 	r := trace.Recording{Name: trial, Ended: start.Add(time.Hour)}
@@ -25,12 +27,16 @@ func record(trial, script string) trace.Recording {
 	r.Course.Replicated = []string{"subject"}
 	written, told := map[string]fact.Set{}, map[string]fact.Set{}
 	isHeld := false
+	var lastLook time.Time
 	for i, line := range strings.Split(strings.TrimSpace(strings.ReplaceAll(script, "TRIAL", trial)), "\n") {
 		now := start.Add(time.Duration(i+1) * 10 * time.Millisecond)
 		words := append(strings.Fields(line), "")
 		switch words[0] {
 		case "wait":
-			r.Course.Waits = append(r.Course.Waits, now)
+			r.Course.Waits = append(r.Course.Waits, stage.Wait{LastInVain: lastLook, Ended: now})
+			continue
+		case "look":
+			lastLook = now
 			continue
 		case "step":
 			r.Course.Steps = append(r.Course.Steps, now)
@@ -174,4 +180,33 @@ func TestASlowWorkloadBringsOutAWriteForItToOvertake(t *testing.T) {
 	second := idea.DeriveUnder(slow, under, func(*trace.Moment) bool { return false })
 	g.Expect(fmt.Sprint(best(second, "late-write").Schedule.Steps)).To(Equal(
 		"[hold delete-jobs hold change-jobs quiet subject for 1.5s release delete-jobs quiet subject for 1.5s release change-jobs]"))
+}
+
+const deactivation = `
+user create jobs/a
+look
+subject create pods/a
+subject patch jobs/a Started
+wait
+user patch jobs/a Stopping
+look
+subject patch jobs/a Stopped
+wait
+user create jobs/b`
+
+func TestAWriteThatComesBeforeTheWorkloadNoticesItsWaitIsOverCanBeOvertaken(t *testing.T) {
+	NewWithT(t).Expect(best(derive(deactivation), "late-write").Target).To(Equal("subject's change of jobs a (phase=Started)"))
+}
+
+func TestALateFailureIsTriedBeforeAndAfterTheNextBurst(t *testing.T) {
+	candidates := derive(deactivation)
+	target := best(candidates, "late-failure").Target
+	var schedules []string
+	for _, c := range candidates {
+		if c.Idea == "late-failure" && c.Target == target {
+			schedules = append(schedules, fmt.Sprint(c.Schedule.Steps))
+		}
+	}
+	const failure = "[hold change-jobs quiet subject for 1.5s release change-jobs with 500"
+	NewWithT(t).Expect(schedules).To(Equal([]string{failure + "]", failure + " hold create-jobs wait 300ms release create-jobs]"}))
 }

@@ -117,6 +117,7 @@ func (r *Reader) Read(recording Recording) *Trace {
 			earlier = append(earlier, m)
 		}
 	}
+	t.findWaitsOver()
 	return t
 }
 

@@ -18,6 +18,8 @@ type Trace struct {
 	trial.Course
 	// Restless says that the subject never falls quiet even undisturbed, as with a heartbeat.
 	Restless bool
+	// waitsOver holds, in order, when each wait of the workload could have ended.
+	waitsOver []time.Time
 }
 
 // Where returns the moments that keep accepts.
@@ -60,9 +62,25 @@ func (t *Trace) StepsBefore(at time.Time) int {
 	return n
 }
 
-// WaitsBefore counts the waits of the workload that had ended by a time.
+// findWaitsOver dates each wait by the first write that may have ended it. The workload notices later,
+// above all on a busy machine, and the writes that come in between are ones that it does not wait for.
+func (t *Trace) findWaitsOver() {
+	for _, wait := range t.Waits {
+		over := wait.Ended
+		enabling := First(t.Moments, func(m *Moment) bool {
+			return m.IsWrite() && !m.Refused() && m.Role != Workload && m.Time.After(wait.LastInVain)
+		})
+		if !wait.LastInVain.IsZero() && enabling != nil && enabling.Time.Before(over) {
+			over = enabling.Time
+		}
+		t.waitsOver = append(t.waitsOver, over)
+	}
+	slices.SortFunc(t.waitsOver, time.Time.Compare)
+}
+
+// WaitsBefore counts the waits of the workload that could have ended by a time.
 func (t *Trace) WaitsBefore(at time.Time) int {
-	n, _ := slices.BinarySearchFunc(t.Waits, at, time.Time.Compare)
+	n, _ := slices.BinarySearchFunc(t.waitsOver, at, time.Time.Compare)
 	return n
 }
 
