@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/wedge-k8s/wedge/harness/schedule"
 )
@@ -16,6 +17,8 @@ const (
 	schedulesPerCause = 4
 	// missChance is how likely it may be that a lasting symptom is dismissed only because its schedule did not strike.
 	missChance = 0.01
+	// longBackoff is a common limit on the wait between tries. A few errors in a row take a subject there.
+	longBackoff = time.Minute
 )
 
 // confirm follows up the symptom that an attempt's first trial has shown.
@@ -74,7 +77,7 @@ func (s *search) confirm(ctx context.Context, a *Attempt, seen observation) Resu
 // A symptom that has misled the search before gets one repeat to prove itself, and any other three.
 func (s *search) measure(ctx context.Context, candidate schedule.Schedule, seen observation) (schedule.Schedule, []observation) {
 	symptom := seen.reason()
-	if s.wasDismissedAs(Passing, seen) && len(hitsOf(s.repeat(ctx, &candidate, s.LongSettle, 1), symptom)) == 0 {
+	if s.wasDismissedAs(Passing, seen) && len(hitsOf(s.repeat(ctx, &candidate, s.longSettleFor(&candidate), 1), symptom)) == 0 {
 		return candidate, nil
 	}
 	first := repetitions / 2
@@ -123,7 +126,7 @@ func (s *search) checkWhatLasts(ctx context.Context) {
 	unchecked := slices.DeleteFunc(slices.Clone(s.Findings), func(f *Finding) bool { return f.Lasts })
 	var checks sync.WaitGroup
 	for _, f := range unchecked {
-		s.Say(fmt.Sprintf("checking against a settling time of %s that %s", s.LongSettle, f.Symptom))
+		s.Say(fmt.Sprintf("checking against a settling time of %s that %s", s.longSettleFor(f.Schedule), f.Symptom))
 		checks.Go(func() { f.Lasts = s.lasts(ctx, f) })
 	}
 	checks.Wait()
@@ -137,11 +140,19 @@ func (s *search) checkWhatLasts(ctx context.Context) {
 	s.save()
 }
 
+// longSettleFor allows for the back-off of a subject that is refused again and again. The schedule may be nil.
+func (s *search) longSettleFor(under *schedule.Schedule) time.Duration {
+	if under != nil && slices.ContainsFunc(under.Steps, func(st step) bool { return st.UntilReleased || st.Times > 1 }) {
+		return s.LongSettle + longBackoff
+	}
+	return s.LongSettle
+}
+
 // lasts reports whether a symptom outlasts the long settling time. The more often its schedule misses, the more tries it gets.
 func (s *search) lasts(ctx context.Context, f *Finding) bool {
 	misses := 1 - float64(f.Hits)/float64(f.Repeats+1)
 	for allMissed := 1.0; allMissed > missChance && ctx.Err() == nil; allMissed *= misses {
-		if len(hitsOf(s.repeat(ctx, f.Schedule, s.LongSettle, 1), f.Symptom)) > 0 {
+		if len(hitsOf(s.repeat(ctx, f.Schedule, s.longSettleFor(f.Schedule), 1), f.Symptom)) > 0 {
 			return true
 		}
 	}

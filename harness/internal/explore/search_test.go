@@ -297,3 +297,12 @@ func TestStatesAreNotComparedAfterAnErrorWithinADelay(t *testing.T) {
 	failure.Under = "delay"
 	g.Expect(s.withOracles(failure).Undisturbed.States).To(BeEmpty())
 }
+
+func TestABackoffAfterManyErrorsIsNoFinding(t *testing.T) {
+	g := NewWithT(t)
+	state := simulate(t, func(r *simulatedTrial) {
+		r.stuckIf(r.idea() == idea.RepeatedFailure && r.settle <= time.Minute)
+	}, "pods").search(t.Context())
+	g.Expect(state.Findings).To(BeEmpty())
+	g.Expect(state.Count(Passing)).To(Equal(1))
+}

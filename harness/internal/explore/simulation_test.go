@@ -107,7 +107,7 @@ func (r *simulatedTrial) idea() string {
 	return r.schedule.Name
 }
 
-func (r *simulatedTrial) isLong() bool { return r.settle == time.Minute }
+func (r *simulatedTrial) isLong() bool { return r.settle >= time.Minute }
 
 func (r *simulatedTrial) has(wanted func(step) bool) bool {
 	return r.schedule != nil && slices.ContainsFunc(r.schedule.Steps, wanted)
