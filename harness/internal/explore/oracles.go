@@ -78,13 +78,15 @@ func (s *search) excuse(a *Attempt, seen observation, t *trace.Trace) string {
 }
 
 // workloadOvertook reports whether a write of the workload came before some progress that it follows in every undisturbed trial.
+// A write from before the schedule's first step does not count: in a few trials, that order is chance.
 func (s *search) workloadOvertook(t *trace.Trace) bool {
 	precedes := func(in *trace.Trace, first, second string) bool {
 		a, b := in.Find(first), in.Find(second)
 		return a != nil && b != nil && a.Time.Before(b.Time)
 	}
 	usual := s.reader.Undisturbed
-	for _, w := range trace.Where(t.Moments, func(m *trace.Moment) bool { return m.Role == trace.Workload && m.Usual }) {
+	mayOvertake := func(m *trace.Moment) bool { return m.Role == trace.Workload && m.Usual && t.StepsBefore(m.Time) > 0 }
+	for _, w := range trace.Where(t.Moments, mayOvertake) {
 		for _, progress := range trace.Where(usual[0].Moments, (*trace.Moment).IsProgress) {
 			isUsualOrder := !slices.ContainsFunc(usual, func(u *trace.Trace) bool { return !precedes(u, progress.ID, w.ID) })
 			if isUsualOrder && !precedes(t, progress.ID, w.ID) {

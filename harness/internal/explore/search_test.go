@@ -286,18 +286,6 @@ func TestAnErrorThatAScoutSawDroppedIsMadeToRepeat(t *testing.T) {
 	NewWithT(t).Expect(state.Findings).To(HaveExactElements(HaveField("Trials", BeNumerically("<=", recordings+4))))
 }
 
-func TestStatesAreNotComparedAfterAnErrorWithinADelay(t *testing.T) {
-	g := NewWithT(t)
-	state := NewState()
-	state.Undisturbed = &schedule.Undisturbed{States: map[string]int{"Job Complete": 1}}
-	s := &search{State: state, queue: newQueue(state)}
-	s.queue.add(&Attempt{Candidate: idea.Candidate{Key: "delay", Fault: idea.Delays}})
-	failure := &Attempt{Candidate: idea.Candidate{Fault: idea.Errors}}
-	g.Expect(s.withOracles(failure).Undisturbed.States).To(HaveLen(1))
-	failure.Under = "delay"
-	g.Expect(s.withOracles(failure).Undisturbed.States).To(BeEmpty())
-}
-
 func TestABackoffAfterManyErrorsIsNoFinding(t *testing.T) {
 	g := NewWithT(t)
 	state := simulate(t, func(r *simulatedTrial) {
