@@ -80,7 +80,7 @@ func TestASavedScheduleWitnessesTheFaultAndTheRecovery(t *testing.T) {
 	saved := state.Findings[0].Saved()
 	g.Expect(saved.Validate()).To(Succeed())
 	g.Expect(saved.Witness).To(Equal([]string{"refused", "recovered"}))
-	g.Expect(saved.Matchers).To(HaveKeyWithValue("recovered", schedule.Matcher{Client: "subject", Verb: "create", Resource: "nodes", Name: "x", Status: 201, After: "refused"}))
+	g.Expect(saved.Matchers).To(HaveKeyWithValue("recovered", schedule.Matcher{Client: "subject", Verb: "write", Resource: "nodes", Name: "x", When: leavesAnObject, After: "refused"}))
 }
 
 func TestFindingsWithOneWordingAreToldApartByCause(t *testing.T) {

@@ -10,6 +10,9 @@ import (
 	"github.com/wedge-k8s/wedge/harness/schedule"
 )
 
+// leavesAnObject holds for a write that is accepted and is no deletion.
+const leavesAnObject = "has(response.metadata.uid) && newObject != null"
+
 // witnessing gives a schedule its witness, from a trial in which it struck.
 type witnessing struct {
 	schedule.Schedule
@@ -128,7 +131,13 @@ func (w *witnessing) witnessRecovery(undisturbed *trace.Trace) {
 		return
 	}
 	recovery := schedule.Matcher{Client: m.Client, Verb: m.Matcher.Verb, Resource: m.Resource, Name: m.Matcher.Name, Status: m.Status, After: w.since}
-	if !m.IsChange() {
+	switch {
+	case m.Verb == "create" && m.Subresource == "":
+		// A fix may take over the object that is there, in place of making another.
+		recovery.Verb = "write"
+		recovery.Status = 0
+		recovery.When = leavesAnObject
+	case !m.IsChange():
 		recovery.Subresource = m.Subresource
 	}
 	w.add("recovered", recovery)
