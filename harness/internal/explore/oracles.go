@@ -73,6 +73,8 @@ func (s *search) excuse(a *Attempt, seen observation, t *trace.Trace) string {
 		return "an undisturbed trial has ended so too"
 	case (objector == oracle.Missing || objector == oracle.OtherState) && s.workloadOvertook(t):
 		return "the workload overtook the subject, which may rightly leave work undone"
+	case objector == oracle.LeftOver && s.workloadForestalledDeletion(t):
+		return "the workload changed an object before the subject could delete it, which may rightly keep it"
 	}
 	return ""
 }
@@ -92,6 +94,20 @@ func (s *search) workloadOvertook(t *trace.Trace) bool {
 			if isUsualOrder && !precedes(t, progress.ID, w.ID) {
 				return true
 			}
+		}
+	}
+	return false
+}
+
+// workloadForestalledDeletion reports whether the workload changed an object that, undisturbed, is deleted before it can.
+func (s *search) workloadForestalledDeletion(t *trace.Trace) bool {
+	for _, lacking := range t.Lacks(s.reader.Undisturbed[0]) {
+		forestalls := func(w *trace.Moment) bool {
+			isSameObject := w.Resource == lacking.Resource && w.Matcher.Name == lacking.Matcher.Name
+			return w.Role == trace.Workload && w.IsChange() && !w.Refused() && !w.Usual && isSameObject
+		}
+		if lacking.Verb == "delete" && slices.ContainsFunc(t.Moments, forestalls) {
+			return true
 		}
 	}
 	return false

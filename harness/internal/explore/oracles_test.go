@@ -2,6 +2,7 @@ package explore
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -25,20 +26,21 @@ func TestStatesAreNotComparedAfterAnErrorWithinADelay(t *testing.T) {
 	g.Expect(s.withOracles(failure).Undisturbed.States).To(BeEmpty())
 }
 
-// inTurn records a write by each client, a second apart. The word "step" is a step that fires.
-func inTurn(clients ...string) trace.Recording {
+// inTurn records writes to one pod, a second apart. Each is a client and a verb, or "step" for a step that fires.
+func inTurn(writes ...string) trace.Recording {
 	r := trace.Recording{Name: "trial"}
-	for i, client := range clients {
+	for i, write := range writes {
+		client, verb, _ := strings.Cut(write, " ")
 		now := time.Unix(int64(i), 0)
 		if client == "step" {
 			r.Course.Steps = append(r.Course.Steps, now)
 			continue
 		}
-		request := proxy.Message{Kind: proxy.Request, Time: now, Client: client, Verb: "create", Resource: "pods"}
+		request := proxy.Message{Kind: proxy.Request, Time: now, Client: client, Verb: verb, Resource: "pods"}
 		response := request
 		response.Kind = proxy.Response
 		response.Request = &request
-		response.Status = http.StatusCreated
+		response.Status = http.StatusOK
 		r.Messages = append(r.Messages, trace.Message{Message: &response})
 	}
 	return r
@@ -46,7 +48,14 @@ func inTurn(clients ...string) trace.Recording {
 
 func TestOnlyAWorkloadThatOvertakesAfterAFaultExcusesWorkLeftUndone(t *testing.T) {
 	g := NewWithT(t)
-	s := &search{reader: trace.NewReader([]string{"subject"}, []trace.Recording{inTurn("subject", "user")})}
-	g.Expect(s.workloadOvertook(s.reader.Read(inTurn("step", "user", "subject")))).To(BeTrue())
-	g.Expect(s.workloadOvertook(s.reader.Read(inTurn("user", "subject", "step")))).To(BeFalse())
+	s := &search{reader: trace.NewReader([]string{"subject"}, []trace.Recording{inTurn("subject delete", "user create")})}
+	g.Expect(s.workloadOvertook(s.reader.Read(inTurn("step", "user create", "subject delete")))).To(BeTrue())
+	g.Expect(s.workloadOvertook(s.reader.Read(inTurn("user create", "subject delete", "step")))).To(BeFalse())
+}
+
+func TestAnObjectThatTheWorkloadClaimsInTimeIsNotLeftOver(t *testing.T) {
+	g := NewWithT(t)
+	s := &search{reader: trace.NewReader([]string{"subject"}, []trace.Recording{inTurn("user patch", "subject delete")})}
+	g.Expect(s.workloadForestalledDeletion(s.reader.Read(inTurn("user patch", "step", "user patch")))).To(BeTrue())
+	g.Expect(s.workloadForestalledDeletion(s.reader.Read(inTurn("user patch", "step")))).To(BeFalse())
 }
