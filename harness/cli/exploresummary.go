@@ -49,7 +49,7 @@ func printIdeas(w io.Writer, s *explore.State) {
 	for _, name := range slices.Sorted(maps.Keys(ideas)) {
 		part := ideas[name]
 		fmt.Fprintf(table, "  %s\t%d\t%d\t%d\t%d\t%d\n", printable(name),
-			part.Count(explore.Clean, explore.Scouted, explore.Excused, explore.Unconfirmed, explore.Passing), part.Count(explore.Found, explore.Alike),
+			part.Count(explore.Clean, explore.Scouted, explore.Alerted, explore.Excused, explore.Unconfirmed, explore.Passing), part.Count(explore.Found, explore.Alike),
 			part.Count(explore.NotPlayed), part.Count(explore.Broken), part.Count(explore.Left))
 	}
 	_ = table.Flush()
@@ -67,6 +67,10 @@ func printDismissed(w io.Writer, s *explore.State, out string) {
 	}
 	for _, a := range s.Attempts {
 		switch a.Result {
+		case explore.Alerted:
+			if !s.HasFinding(a.Reason) {
+				add("Under many errors at once, and not yet under fewer", a.Reason, a.Trial)
+			}
 		case explore.Unconfirmed:
 			add("Too seldom in repeats", a.Reason, a.Trial)
 		case explore.Passing:

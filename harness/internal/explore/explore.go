@@ -166,6 +166,9 @@ func (s *search) learn(ctx context.Context, t tried) {
 		a.Result = Broken
 	case a.Purpose == idea.Scout:
 		a.Result = Scouted
+		if seen.symptom() != "" {
+			a.Result = Alerted
+		}
 		s.learnFromScout(a, seen)
 	case seen.Outcome == record.Missed:
 		a.Result = NotPlayed

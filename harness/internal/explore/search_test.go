@@ -294,3 +294,8 @@ func TestABackoffAfterManyErrorsIsNoFinding(t *testing.T) {
 	g.Expect(state.Findings).To(BeEmpty())
 	g.Expect(state.Count(Passing)).To(Equal(1))
 }
+
+func TestASymptomThatOnlyAScoutShowedIsKept(t *testing.T) {
+	state := simulate(t, func(r *simulatedTrial) { r.stuckIf(r.idea() == "all-failed") }, "pods", "nodes", "jobs", "secrets").search(t.Context())
+	NewWithT(t).Expect(state.Attempts).To(ContainElement(And(HaveField("Result", Alerted), HaveField("Reason", "it is wedged"))))
+}

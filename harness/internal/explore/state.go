@@ -49,8 +49,9 @@ const (
 	// NotPlayed had a step that never fired, and Broken met a test bed or a workload that failed.
 	NotPlayed Result = "not-played"
 	Broken    Result = "error"
-	// Scouted only served to rank other schedules.
+	// Scouted only served to rank other schedules. Alerted did so too, and showed a symptom.
 	Scouted Result = "scouted"
+	Alerted Result = "alerted"
 	// Excused showed a symptom that need be no fault of the subject's.
 	Excused Result = "excused"
 	// Unconfirmed showed a symptom that too few repeats showed again, and Passing one that did not last.

@@ -16,6 +16,11 @@ func (s *State) Count(results ...Result) int {
 	return len(slices.DeleteFunc(slices.Clone(s.Attempts), func(a *Attempt) bool { return !slices.Contains(results, a.Result) }))
 }
 
+// HasFinding reports whether a finding has the symptom that a trial gave as its reason.
+func (s *State) HasFinding(reason string) bool {
+	return slices.ContainsFunc(s.Findings, func(f *Finding) bool { return normalise(f.Symptom) == normalise(reason) })
+}
+
 // ByIdea returns the part of the plan that each idea has.
 func (s *State) ByIdea() map[string]*State {
 	parts := map[string]*State{}
