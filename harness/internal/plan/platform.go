@@ -46,7 +46,7 @@ type Limits struct {
 	Lanes, TrialsPerLane int
 	// Heavy says that no more clusters may stand than --parallel allows, even if the arms then cannot take turns.
 	Heavy bool
-	// Lifetime is how long a lane is used before it is replaced.
+	// Lifetime is how long a lane is used before it is replaced, unless it was slow to start.
 	Lifetime time.Duration
 	// Inotify is how many of the user's inotify instances a cluster takes.
 	Inotify int

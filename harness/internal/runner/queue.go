@@ -16,6 +16,8 @@ const (
 	minTimePerWorker   = 25 * time.Second
 	// maxRoundsPerWorker, with a lane's lifetime, keeps a soak's memory and disk flat.
 	maxRoundsPerWorker = 50
+	// minLifetimeInStarts keeps an overloaded machine from spending most of its time on starting lanes.
+	minLifetimeInStarts = 10
 )
 
 // queue hands out the rounds of all cases, within one budget. It is safe for concurrent use.
@@ -33,7 +35,9 @@ type queue struct {
 // turn is a worker's right to take rounds of one series.
 type turn struct {
 	*series
-	until  time.Time
+	began time.Time
+	// share is the most that the turn may have of a timed run.
+	share  time.Duration
 	rounds int
 	// warmSince is when the turn took the last of its first rounds, which wait for lanes to start.
 	warmSince time.Time
@@ -82,14 +86,14 @@ func (q *queue) nextTurn(now time.Time) *turn {
 		return nil
 	}
 	first := line[0]
-	length := first.lifetime
+	share := time.Duration(math.MaxInt64)
 	if q.run.For > 0 {
-		length = min(length, q.end.Sub(now)/time.Duration(q.shifts(line)))
+		share = q.end.Sub(now) / time.Duration(q.shifts(line))
 	}
 	first.workers++
 	first.turns++
 	q.free = q.free.minus(first.cost)
-	return &turn{series: first, until: now.Add(length)}
+	return &turn{series: first, began: now, share: share, warmSince: now}
 }
 
 // shifts returns how often the budget must be handed on, counting from now, until
@@ -144,7 +148,7 @@ func (q *queue) nextRound(t *turn, now time.Time) (round int, ok bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	left := q.roundsLeft(t.series, now)
-	pastLimits := t.rounds >= maxRoundsPerWorker || t.rounds > 0 && now.After(t.until)
+	pastLimits := t.rounds >= maxRoundsPerWorker || t.rounds > 0 && now.Sub(t.began) > t.length()
 	// A case's last rounds would not pay for fresh lanes, so the limits give way for them, unless time is shared.
 	nearEnd := q.run.For == 0 && left <= t.workers*minRoundsPerWorker
 	if left == 0 || pastLimits && !nearEnd {
@@ -156,6 +160,12 @@ func (q *queue) nextRound(t *turn, now time.Time) (round int, ok bool) {
 	t.rounds++
 	t.timeRounds(now)
 	return round, true
+}
+
+// length is how long the turn may last, as far as is known by now.
+func (t *turn) length() time.Duration {
+	start := t.warmSince.Sub(t.began)
+	return min(t.share, max(t.lifetime, minLifetimeInStarts*start))
 }
 
 func (t *turn) timeRounds(now time.Time) {

@@ -126,6 +126,30 @@ func TestOnlySlowRoundsAreSharedOutAtTheEnd(t *testing.T) {
 	g.Expect(getsHelp(2 * time.Second)).To(BeFalse())
 }
 
+func TestLanesThatWereSlowToStartAreKeptLonger(t *testing.T) {
+	turnLength := func(run record.Run, start time.Duration) time.Duration {
+		q := newQueue(run, budget{lanes: 1})
+		q.add(testSeries(0, 1), testSeries(1, 1))
+		began := time.Unix(0, 0)
+		q.startClock(began, run.For)
+		turn := q.nextTurn(began)
+		// The first round starts the lanes, and the second waits for them.
+		q.nextRound(turn, began)
+		q.nextRound(turn, began)
+		for now := began.Add(start); ; now = now.Add(time.Minute) {
+			if _, ok := q.nextRound(turn, now); !ok {
+				return now.Sub(began).Truncate(time.Minute)
+			}
+		}
+	}
+	g := NewWithT(t)
+	counted := record.Run{Trials: 299, Shards: 1}
+	g.Expect(turnLength(counted, 10*time.Second)).To(Equal(5 * time.Minute))
+	g.Expect(turnLength(counted, 150*time.Second)).To(Equal(25 * time.Minute))
+	timed := record.Run{For: 20 * time.Minute, Shards: 1}
+	g.Expect(turnLength(timed, 150*time.Second)).To(Equal(10*time.Minute), "the other case keeps its half")
+}
+
 func TestLanesKeepWithinTheFreeInotifyInstances(t *testing.T) {
 	g := NewWithT(t)
 	c := &plan.Case{Platform: plan.Platforms("", nil)[plan.DefaultPlatform], Arms: []*plan.Arm{{Name: record.Unfixed}}}
