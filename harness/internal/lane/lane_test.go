@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -200,4 +201,26 @@ func TestASubjectThatNeverStartsLeavesNothing(t *testing.T) {
 	g.Expect(err).To(MatchError("main never started: not ready"))
 	g.Expect(w.since()).To(Equal([]string{"start cluster", "start main", "close main", "close cluster"}))
 	g.Expect(os.ReadDir(config.Dir)).To(BeEmpty())
+}
+
+func TestAPoolKnowsHowLongItsLaneTookToStart(t *testing.T) {
+	g := NewWithT(t)
+	const delay = 50 * time.Millisecond
+	_, config := newWorld(t)
+	newCluster := config.NewCluster
+	config.NewCluster = func(ctx context.Context, dir string) (clusters.Cluster, error) {
+		time.Sleep(delay)
+		return newCluster(ctx, dir)
+	}
+	pool := lane.NewPool(config, 1, 2)
+	g.Expect(pool.LastStart()).To(BeZero())
+
+	first, _ := borrow(t, pool, "one")
+	defer first.Leave(false)
+	start := pool.LastStart()
+	g.Expect(start).To(BeNumerically(">=", delay))
+
+	second, _ := borrow(t, pool, "two")
+	defer second.Leave(false)
+	g.Expect(pool.LastStart()).To(Equal(start), "joining a warm lane is no start")
 }

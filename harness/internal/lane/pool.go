@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -15,6 +17,8 @@ type Pool struct {
 	slots  []*slot
 	// free has an entry for each further trial that a slot's lane could carry.
 	free chan *slot
+	// lastStart is a [time.Duration].
+	lastStart atomic.Int64
 }
 
 // slot holds one lane at a time.
@@ -45,6 +49,9 @@ func NewPool(config Config, lanes, trialsPerLane int) *Pool {
 	return p
 }
 
+// LastStart returns how long the newest lane took to start, or 0 if none has started.
+func (p *Pool) LastStart() time.Duration { return time.Duration(p.lastStart.Load()) }
+
 // Seat is the right to run one trial.
 type Seat struct {
 	pool  *Pool
@@ -61,10 +68,12 @@ func (s *Seat) Lane(ctx context.Context, build Build) (*Lane, error) {
 	s.slot.mu.Lock()
 	defer s.slot.mu.Unlock()
 	if s.slot.current == nil || s.slot.current.retired {
+		began := time.Now()
 		started, err := start(ctx, s.pool.config, build)
 		if err != nil {
 			return nil, err
 		}
+		s.pool.lastStart.Store(int64(time.Since(began)))
 		s.slot.current = &usage{lane: started}
 	}
 	s.usage = s.slot.current

@@ -39,6 +39,8 @@ type turn struct {
 	// share is the most that the turn may have of a timed run.
 	share  time.Duration
 	rounds int
+	// slowestStart is the longest that one of the turn's lanes has taken to start. Its worker sets it.
+	slowestStart time.Duration
 	// warmSince is when the turn took the last of its first rounds, which wait for lanes to start.
 	warmSince time.Time
 }
@@ -164,8 +166,7 @@ func (q *queue) nextRound(t *turn, now time.Time) (round int, ok bool) {
 
 // length is how long the turn may last, as far as is known by now.
 func (t *turn) length() time.Duration {
-	start := t.warmSince.Sub(t.began)
-	return min(t.share, max(t.lifetime, minLifetimeInStarts*start))
+	return min(t.share, max(t.lifetime, minLifetimeInStarts*t.slowestStart))
 }
 
 func (t *turn) timeRounds(now time.Time) {

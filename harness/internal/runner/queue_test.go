@@ -133,9 +133,8 @@ func TestLanesThatWereSlowToStartAreKeptLonger(t *testing.T) {
 		began := time.Unix(0, 0)
 		q.startClock(began, run.For)
 		turn := q.nextTurn(began)
-		// The first round starts the lanes, and the second waits for them.
 		q.nextRound(turn, began)
-		q.nextRound(turn, began)
+		turn.slowestStart = start
 		for now := began.Add(start); ; now = now.Add(time.Minute) {
 			if _, ok := q.nextRound(turn, now); !ok {
 				return now.Sub(began).Truncate(time.Minute)

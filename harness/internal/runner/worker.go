@@ -22,6 +22,9 @@ func (e *execution) work(ctx context.Context, t *turn) {
 	var trials errgroup.Group
 	trials.SetLimit(t.cost.lanes * t.trialsPerLane)
 	for ctx.Err() == nil {
+		for _, pool := range pools {
+			t.slowestStart = max(t.slowestStart, pool.LastStart())
+		}
 		round, ok := e.queue.nextRound(t, time.Now())
 		if !ok {
 			break
