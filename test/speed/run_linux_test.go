@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// BenchmarkBareRun measures `wedge run` with no arguments and its binaries cached.
+// BenchmarkBareRun measures `wedge run` with no arguments and its binaries cached. The machine must be idle.
 func BenchmarkBareRun(b *testing.B) {
 	must(b, wedge(b, "fetch").Run())
 	for b.Loop() {
@@ -20,6 +20,7 @@ func BenchmarkBareRun(b *testing.B) {
 		run := wedge(b, "run", "--out", b.TempDir())
 		run.Stdout = &output
 		run.Stderr = &output
+		before := machineCPU(b)
 		must(b, run.Start())
 		ended := make(chan error)
 		go func() { ended <- run.Wait() }()
@@ -37,8 +38,8 @@ func BenchmarkBareRun(b *testing.B) {
 				own = max(own, ownCPU(run.Process.Pid))
 			}
 		}
-		// This leaves out what dies with a PID namespace, so the share is, if anything, too high.
-		all := run.ProcessState.UserTime() + run.ProcessState.SystemTime()
+		// The run's own account of its children would leave out those that die with a PID namespace.
+		all := machineCPU(b) - before
 		b.ReportMetric(all.Seconds(), "CPU-s")
 		b.ReportMetric(100*own.Seconds()/all.Seconds(), "%-in-wedge")
 		b.ReportMetric(float64(peak)/(1<<30), "peak-GiB")
@@ -65,9 +66,21 @@ func treeMemory(pid int) (total int64) {
 	return total
 }
 
+// tick is the unit of the times in /proc.
+const tick = 10 * time.Millisecond
+
+// machineCPU is the user and system time of all processes since the machine started.
+func machineCPU(b *testing.B) time.Duration {
+	stat, err := os.ReadFile("/proc/stat")
+	must(b, err)
+	var user, nice, system int64
+	_, err = fmt.Sscanf(string(stat), "cpu %d %d %d", &user, &nice, &system)
+	must(b, err)
+	return time.Duration(user+nice+system) * tick
+}
+
 // ownCPU is a process's user and system time, without its children's.
 func ownCPU(pid int) (total time.Duration) {
-	const tick = 10 * time.Millisecond
 	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 	if fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:]); len(fields) > 12 {
 		for _, field := range fields[11:13] {
