@@ -95,7 +95,7 @@ func (q *queue) nextTurn(now time.Time) *turn {
 	first.workers++
 	first.turns++
 	q.free = q.free.minus(first.cost)
-	return &turn{series: first, began: now, share: share, warmSince: now}
+	return &turn{series: first, began: now, share: share}
 }
 
 // shifts returns how often the budget must be handed on, counting from now, until
